@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(READ package.json package_json)
+string(JSON package_version GET "${package_json}" version)
+project(laneops VERSION ${package_version} LANGUAGES C CXX)
+
+option(LANEOPS_BUILD_TESTS "Build the native tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(LANEOPS_BUILD_FUZZER "Build the libFuzzer target" OFF)
+option(LANEOPS_BUILD_BENCHMARKS "Build the native benchmarks" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Contraction into fused multiply-adds would make results depend on the SIMD target.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+
+include(cmake/Dependencies.cmake)
+add_subdirectory(src/cpp)
+
+if(EMSCRIPTEN)
+  add_subdirectory(src/bindings)
+  return()
+endif()
+
+if(LANEOPS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()
+if(LANEOPS_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
