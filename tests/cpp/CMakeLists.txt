@@ -1,12 +1,21 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+set(skip_code 77)
+
 # Registers the GoogleTest program `target` once per SIMD target. LANEOPS_TARGET caps the library's choice.
 function(laneops_test_each_simd_target target)
   foreach(simd IN LISTS LANEOPS_SIMD_TARGETS)
     add_test(NAME ${target}.${simd} COMMAND ${target})
-    set_tests_properties(${target}.${simd} PROPERTIES ENVIRONMENT LANEOPS_TARGET=${simd})
+    set_tests_properties(${target}.${simd} PROPERTIES ENVIRONMENT LANEOPS_TARGET=${simd} SKIP_RETURN_CODE ${skip_code})
   endforeach()
+endfunction()
+
+# A GoogleTest program with the helpers and the main() of support/.
+function(laneops_add_suite target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE laneops_test_support)
+  target_precompile_headers(${target} REUSE_FROM laneops_test_support)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
