@@ -13,15 +13,32 @@ endfunction()
 add_library(laneops_eigen INTERFACE)
 laneops_use_headers(laneops_eigen LANEOPS_EIGEN_INCLUDE_DIR Eigen ThreadPool)
 
+# Finds GoogleTest and nlohmann_json. A cross build compiles the one, and borrows the headers of the other.
+macro(laneops_find_test_dependencies)
+  if(LANEOPS_GOOGLETEST_SOURCE_DIR)
+    set(INSTALL_GTEST OFF)
+    add_subdirectory(${LANEOPS_GOOGLETEST_SOURCE_DIR} googletest EXCLUDE_FROM_ALL SYSTEM)
+  else()
+    find_package(GTest REQUIRED)
+  endif()
+  add_library(laneops_json INTERFACE)
+  add_library(nlohmann_json::nlohmann_json ALIAS laneops_json)
+  laneops_use_headers(laneops_json LANEOPS_JSON_INCLUDE_DIR nlohmann json.hpp)
+endmacro()
+
 add_library(laneops_highway INTERFACE)
 if(NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(LANEOPS_SIMD_TARGETS SSE4 AVX2 AVX3)
+  set(LANEOPS_SIMD_TARGETS "SSE4;AVX2;AVX3" CACHE STRING "The x86 targets to compile, oldest first")
   find_package(hwy 1.4 REQUIRED)
   target_link_libraries(laneops_highway INTERFACE hwy::hwy)
-  # With SSE4 as the baseline, Highway compiles no older fallback.
-  target_compile_options(laneops_highway INTERFACE -march=x86-64-v2)
-  target_compile_definitions(laneops_highway INTERFACE
-    HWY_DISABLE_PCLMUL_AES "HWY_DISABLED_TARGETS=(~(HWY_SSE4|HWY_AVX2|HWY_AVX3))")
+  # With the oldest target as the baseline, Highway compiles no fallback below it.
+  set(march_SSE4 x86-64-v2)
+  set(march_AVX2 x86-64-v3)
+  set(march_AVX3 x86-64-v4)
+  list(GET LANEOPS_SIMD_TARGETS 0 baseline)
+  list(JOIN LANEOPS_SIMD_TARGETS "|HWY_" enabled)
+  target_compile_options(laneops_highway INTERFACE -march=${march_${baseline}})
+  target_compile_definitions(laneops_highway INTERFACE HWY_DISABLE_PCLMUL_AES "HWY_DISABLED_TARGETS=(~(HWY_${enabled}))")
 else()
   # One target needs no dispatch, and so none of Highway's library.
   laneops_use_headers(laneops_highway LANEOPS_HIGHWAY_INCLUDE_DIR hwy highway.h)

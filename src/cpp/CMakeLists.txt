@@ -52,3 +52,9 @@ add_library(laneops SHARED)
 add_library(laneops::laneops ALIAS laneops)
 target_link_libraries(laneops PRIVATE laneops_objects)
 target_include_directories(laneops PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+set_target_properties(laneops PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+if(NOT APPLE)
+  target_link_options(laneops PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map,--gc-sections,-Bsymbolic-functions)
+endif()

@@ -1,6 +1,3 @@
-find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 set(skip_code 77)
 
 # Registers the GoogleTest program `target` once per SIMD target. LANEOPS_TARGET caps the library's choice.

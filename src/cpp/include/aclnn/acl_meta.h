@@ -31,7 +31,7 @@ LANEOPS_API aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims
                                       const int64_t* storageDims, uint64_t storageDimsNum, void* tensorData);
 LANEOPS_API aclnnStatus aclDestroyTensor(const aclTensor* tensor);
 
-// Each hands out a new array. Free it with `delete[]` in C++ and with `free` in C.
+// Each hands out a new array. Free it with `delete[]` in C++, and with laneopsFreeDims in C.
 LANEOPS_API aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** viewDims, uint64_t* viewDimsNum);
 LANEOPS_API aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** storageDims, uint64_t* storageDimsNum);
 LANEOPS_API aclnnStatus aclGetViewStrides(const aclTensor* tensor, int64_t** stridesValue, uint64_t* stridesNum);

@@ -15,6 +15,9 @@ LANEOPS_API int32_t laneopsGetNumThreads(void);
 // The SIMD target in use: "SSE4", "AVX2", "AVX3" (AVX-512) or "NEON". LANEOPS_TARGET caps it.
 LANEOPS_API const char* laneopsGetTarget(void);
 
+// Frees an array from aclGetViewShape, aclGetStorageShape or aclGetViewStrides, for C, which has no `delete[]`.
+LANEOPS_API void laneopsFreeDims(const int64_t* dims);
+
 // As laneopsCalibrate's `axis`: one scale for the whole tensor.
 #define LANEOPS_PER_TENSOR INT32_MIN
 // As laneopsLstsq's `rcond`: the machine epsilon times max(m, n).

@@ -1,0 +1,48 @@
+// What the aclTensor and aclIntArray handles point to.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "aclnn/acl_meta.h"
+#include "api/int_list.h"
+#include "ops/call.h"
+
+// Counts its owners: the caller, and every executor that reads its address in phase 2.
+struct aclTensor {
+  struct Layout {
+    aclDataType dtype = ACL_DT_UNDEFINED;
+    aclFormat format = ACL_FORMAT_UNDEFINED;
+    int64_t offset = 0;
+    laneops::IntList shape;
+    laneops::IntList strides;  // as long as `shape`
+    laneops::IntList storage_shape;
+    // Elements in `storage_shape`, or TensorSpec::kUnknownStorage, or kFaultyStorage.
+    int64_t storage = laneops::TensorSpec::kUnknownStorage;
+  };
+  // A storage dimension is negative, or their product overflows.
+  static constexpr int64_t kFaultyStorage = -2;
+
+  laneops::TensorSpec Spec() const {
+    return {.dtype = static_cast<laneops::DType>(layout.dtype),
+            .format = static_cast<laneops::Format>(layout.format),
+            .shape = layout.shape.span(),
+            .strides = layout.strides.span().data(),
+            .offset = layout.offset,
+            .storage = layout.storage,
+            .data = data};
+  }
+
+  void Retain() const { owners.fetch_add(1, std::memory_order_relaxed); }
+  void Release() const {
+    if (owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
+  }
+
+  Layout layout;
+  std::atomic<void*> data = nullptr;
+  mutable std::atomic<int64_t> owners = 1;
+};
+
+struct aclIntArray {
+  laneops::IntList values;
+};
