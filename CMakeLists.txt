@@ -30,6 +30,8 @@ endif()
 include(cmake/Install.cmake)
 if(LANEOPS_BUILD_TESTS)
   enable_testing()
+  # ccache can share a precompiled header between clones only if it records no file times.
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   laneops_find_test_dependencies()
   add_subdirectory(tests/cpp)
 endif()
