@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <new>
 
 namespace laneops::test {
@@ -51,6 +52,12 @@ bool Buffer::GuardsAreIntact() const {
   const bool intact = std::all_of(begin_, data_, is_filler) && std::all_of(data_ + size_, end_, is_filler);
   PoisonGuards();
   return intact;
+}
+
+void Buffer::Repeat(const void* pattern, int64_t pattern_size) const {
+  std::memcpy(data_, pattern, pattern_size);
+  for (int64_t done = pattern_size; done < size_; done *= 2)
+    std::memcpy(data_ + done, data_, std::min(done, size_ - done));
 }
 
 void Buffer::PoisonGuards() const {

@@ -28,6 +28,8 @@ class Buffer {
   std::byte* data() const { return data_; }
   int64_t size() const { return size_; }
   bool GuardsAreIntact() const;
+  // Fills the buffer with copies of a pattern that is no longer than it.
+  void Repeat(const void* pattern, int64_t pattern_size) const;
 
  private:
   void PoisonGuards() const;

@@ -20,7 +20,7 @@ class Snapshot {
   explicit Snapshot(const Call& call) {
     for (const auto* tensors : {&call.inputs, &call.outputs}) {
       for (const Tensor& tensor : *tensors) {
-        if (!tensor) continue;
+        if (tensor.data() == nullptr) continue;
         const Buffer& buffer = tensor.buffer();
         contents_.try_emplace(&buffer, buffer.data(), buffer.data() + buffer.size());
       }
@@ -49,7 +49,15 @@ class Snapshot {
   std::map<const Buffer*, std::vector<std::byte>> contents_;
 };
 
-testing::AssertionResult RunBothPhases(const Call& call) {
+}  // namespace
+
+std::ostream& operator<<(std::ostream& stream, const Call& call) {
+  for (const Tensor& input : call.inputs) stream << "\n  in:  " << input;
+  for (const Tensor& output : call.outputs) stream << "\n  out: " << output;
+  return stream;
+}
+
+testing::AssertionResult Runs(const Call& call) {
   uint64_t size = 0;
   aclOpExecutor* executor = nullptr;
   if (const aclnnStatus status = call.phase1(&size, &executor)) {
@@ -65,17 +73,9 @@ testing::AssertionResult RunBothPhases(const Call& call) {
   return testing::AssertionSuccess();
 }
 
-}  // namespace
-
-std::ostream& operator<<(std::ostream& stream, const Call& call) {
-  for (const Tensor& input : call.inputs) stream << "\n  in:  " << input;
-  for (const Tensor& output : call.outputs) stream << "\n  out: " << output;
-  return stream;
-}
-
 testing::AssertionResult Succeeds(const Call& call) {
   Snapshot snapshot(call);
-  if (auto result = RunBothPhases(call); !result) return result << call;
+  if (auto result = Runs(call); !result) return result << call;
   for (const Tensor& output : call.outputs) {
     if (output) snapshot.AllowChangesTo(output);
   }
@@ -94,6 +94,18 @@ testing::AssertionResult IsRefused(const Call& call, aclnnStatus status, const s
     return testing::AssertionFailure() << "\"" << verdict.message << "\" lacks \"" << phrase << "\"";
   }
   return snapshot.IsUnchanged();
+}
+
+testing::AssertionResult IsRefusedInPhase2(const Call& call, aclnnStatus status, uint64_t shortfall) {
+  const Snapshot snapshot(call);
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+  if (call.phase1(&size, &executor) != ACLNN_SUCCESS) return testing::AssertionFailure() << TakeMessage() << call;
+  const Buffer workspace(static_cast<int64_t>(size - shortfall));
+  const aclnnStatus actual = call.phase2(workspace.data(), workspace.size(), executor, nullptr);
+  const std::string message = TakeMessage();
+  if (actual == status && !message.empty()) return snapshot.IsUnchanged();
+  return testing::AssertionFailure() << "phase 2 gave " << actual << " \"" << message << "\"" << call;
 }
 
 Verdict PlanOnly(const Call& call) {

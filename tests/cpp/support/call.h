@@ -24,12 +24,16 @@ struct Call {
 
 std::ostream& operator<<(std::ostream& stream, const Call& call);
 
-// Both phases succeed, given a misaligned workspace of exactly the reported size and full of NaNs, and no byte changes
-// but the outputs' elements.
+// Both phases succeed, given a misaligned workspace of exactly the reported size and full of NaNs.
+testing::AssertionResult Runs(const Call& call);
+// The call runs, and no byte changes but the outputs' elements. This takes a copy of every tensor.
 testing::AssertionResult Succeeds(const Call& call);
 
 // Phase 1 gives `status` and a message that has each of `phrases`, and no byte changes.
 testing::AssertionResult IsRefused(const Call& call, aclnnStatus status, const std::vector<std::string>& phrases = {});
+
+// Phase 1 succeeds, and phase 2 is refused likewise. Its workspace is `shortfall` bytes smaller than reported.
+testing::AssertionResult IsRefusedInPhase2(const Call& call, aclnnStatus status, uint64_t shortfall = 0);
 
 // What phase 1 alone says.
 struct Verdict {

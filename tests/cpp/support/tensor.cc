@@ -15,19 +15,6 @@ Shape RowMajorStrides(const Shape& shape) {
   return strides;
 }
 
-Shape ListPositions(const Layout& layout) {
-  Shape positions = {layout.offset};
-  for (size_t axis = 0; axis < layout.shape.size(); ++axis) {
-    Shape inner;
-    inner.reserve(positions.size() * layout.shape[axis]);
-    for (const int64_t outer : positions) {
-      for (int64_t i = 0; i < layout.shape[axis]; ++i) inner.push_back(outer + i * layout.strides[axis]);
-    }
-    positions = std::move(inner);
-  }
-  return positions;
-}
-
 bool IsClose(aclDataType dtype, Real actual, Real expected, Tolerance tolerance) {
   if (std::isnan(expected)) return std::isnan(actual);
   if (actual == expected) return tolerance.absolute > 0 || std::signbit(actual) == std::signbit(expected);
@@ -36,19 +23,19 @@ bool IsClose(aclDataType dtype, Real actual, Real expected, Tolerance tolerance)
   return std::abs(actual - expected) <= ulps + tolerance.absolute;
 }
 
-// `excuses` judges the elements whose bits differ.
+bool SameBitsAt(const Tensor& a, const Tensor& b, int64_t index) {
+  return std::memcmp(a.At(index), b.At(index), SizeOf(a.dtype())) == 0;
+}
+
 testing::AssertionResult Compare(const Tensor& actual, const Tensor& expected,
-                                 const std::function<bool(Value actual, Value expected)>& excuses) {
+                                 const std::function<int64_t()>& first_difference) {
   if (actual.dtype() != expected.dtype() || actual.shape() != expected.shape()) {
     return testing::AssertionFailure() << "got " << actual << ", expected " << expected;
   }
-  const int size = SizeOf(actual.dtype());
-  for (int64_t i = 0; i < actual.count(); ++i) {
-    if (std::memcmp(actual.At(i), expected.At(i), size) == 0 || excuses(actual.Get(i), expected.Get(i))) continue;
-    return testing::AssertionFailure() << (testing::Message() << "element " << i << " of " << actual << " is "
-                                                              << actual.Get(i) << ", expected " << expected.Get(i));
-  }
-  return testing::AssertionSuccess();
+  const int64_t i = first_difference();
+  if (i == actual.count()) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << (testing::Message() << "element " << i << " of " << actual << " is "
+                                                            << actual.Get(i) << ", expected " << expected.Get(i));
 }
 
 }  // namespace
@@ -78,6 +65,19 @@ Layout Permuted(const Shape& shape, const std::vector<int>& order) {
   return Strided(shape, strides);
 }
 
+Shape PositionsOf(const Layout& layout) {
+  Shape positions = {layout.offset};
+  for (size_t axis = 0; axis < layout.shape.size(); ++axis) {
+    Shape inner;
+    inner.reserve(positions.size() * layout.shape[axis]);
+    for (const int64_t outer : positions) {
+      for (int64_t i = 0; i < layout.shape[axis]; ++i) inner.push_back(outer + i * layout.strides[axis]);
+    }
+    positions = std::move(inner);
+  }
+  return positions;
+}
+
 Tensor::Tensor(aclDataType dtype, const Layout& layout, Placement placement)
     : Tensor(dtype, layout, ACL_FORMAT_ND, std::make_shared<Buffer>(layout.storage * SizeOf(dtype), placement)) {}
 
@@ -88,7 +88,7 @@ Tensor::Tensor(aclDataType dtype, const Layout& layout, aclFormat format, std::s
       dense_(layout.strides == RowMajorStrides(layout.shape)),
       buffer_(std::move(buffer)),
       handle_(aclCreateTensor(layout.shape.data(), layout.shape.size(), dtype, layout.strides.data(), layout.offset,
-                              format, &layout.storage, 1, buffer_->data()),
+                              format, &layout.storage, 1, data()),
               aclDestroyTensor),
       positions_(std::make_shared<Shape>()) {}
 
@@ -117,7 +117,7 @@ Tensor Tensor::CloneAs(const Layout& layout, Placement placement) const {
 }
 
 std::byte* Tensor::At(int64_t index) const {
-  if (!dense_ && positions_->empty()) *positions_ = ListPositions(layout_);
+  if (!dense_ && positions_->empty()) *positions_ = PositionsOf(layout_);
   return buffer_->data() + (dense_ ? layout_.offset + index : (*positions_)[index]) * SizeOf(dtype_);
 }
 
@@ -137,18 +137,28 @@ std::ostream& operator<<(std::ostream& stream, const Tensor& tensor) {
   const Layout& layout = tensor.layout();
   return stream << (Contains(kAllDTypes, tensor.dtype()) ? NameOf(tensor.dtype()) : "unknown dtype") << " "
                 << testing::PrintToString(layout.shape) << " strides " << testing::PrintToString(layout.strides)
-                << " offset " << layout.offset << " at " << tensor.buffer().data();
+                << " offset " << layout.offset << " at " << tensor.data();
+}
+
+int64_t FirstDifference(const Tensor& actual, const Tensor& expected, Tolerance tolerance) {
+  for (int64_t i = 0; i < actual.count(); ++i) {
+    if (SameBitsAt(actual, expected, i)) continue;
+    if (!IsClose(actual.dtype(), actual.Get(i).real(), expected.Get(i).real(), tolerance)) return i;
+    if (!IsClose(actual.dtype(), actual.Get(i).imag(), expected.Get(i).imag(), tolerance)) return i;
+  }
+  return actual.count();
 }
 
 testing::AssertionResult SameValues(const Tensor& actual, const Tensor& expected, Tolerance tolerance) {
-  return Compare(actual, expected, [&](Value a, Value e) {
-    return IsClose(actual.dtype(), a.real(), e.real(), tolerance) &&
-           IsClose(actual.dtype(), a.imag(), e.imag(), tolerance);
-  });
+  return Compare(actual, expected, [&] { return FirstDifference(actual, expected, tolerance); });
 }
 
 testing::AssertionResult SameBits(const Tensor& actual, const Tensor& expected) {
-  return Compare(actual, expected, [](Value, Value) { return false; });
+  return Compare(actual, expected, [&] {
+    int64_t i = 0;
+    while (i < actual.count() && SameBitsAt(actual, expected, i)) ++i;
+    return i;
+  });
 }
 
 }  // namespace laneops::test

@@ -33,6 +33,9 @@ Layout Strided(const Shape& shape, const Shape& strides);
 // Dense, with the axes stored in `order`, outermost first: {0, 2, 3, 1} is channels-last.
 Layout Permuted(const Shape& shape, const std::vector<int>& order);
 
+// Where in the storage each element is, in row-major order.
+Shape PositionsOf(const Layout& layout);
+
 // Copies share their storage, as views do.
 class Tensor {
  public:
@@ -42,6 +45,8 @@ class Tensor {
   Tensor(aclDataType dtype, const Layout& layout, Placement placement = {});
   // `values` are in row-major order. Without them, the tensor holds kFiller bytes.
   static Tensor Of(aclDataType dtype, const Shape& shape, const std::vector<Value>& values = {});
+  // Has null data, which is enough for phase 1.
+  static Tensor Unallocated(aclDataType dtype, const Layout& layout) { return {dtype, layout, ACL_FORMAT_ND, nullptr}; }
 
   // Other views of the same storage.
   Tensor View(aclDataType dtype, const Layout& layout) const;
@@ -60,6 +65,7 @@ class Tensor {
   int rank() const { return static_cast<int>(shape().size()); }
   int64_t count() const { return count_; }
   const Buffer& buffer() const { return *buffer_; }
+  void* data() const { return buffer_ ? buffer_->data() : nullptr; }
 
   // Elements are numbered in row-major order.
   std::byte* At(int64_t index) const;
@@ -77,7 +83,7 @@ class Tensor {
   bool dense_ = true;
   std::shared_ptr<Buffer> buffer_;
   std::shared_ptr<aclTensor> handle_;
-  std::shared_ptr<Shape> positions_;  // of each element in the storage, listed on first use
+  std::shared_ptr<Shape> positions_;  // listed on first use
 };
 
 std::ostream& operator<<(std::ostream& stream, const Tensor& tensor);
@@ -91,5 +97,7 @@ struct Tolerance {
 // Compares dtypes, shapes and values, the sign of zero included. Any NaN matches any NaN.
 testing::AssertionResult SameValues(const Tensor& actual, const Tensor& expected, Tolerance tolerance = {});
 testing::AssertionResult SameBits(const Tensor& actual, const Tensor& expected);
+// The first element that SameValues objects to, or the element count.
+int64_t FirstDifference(const Tensor& actual, const Tensor& expected, Tolerance tolerance);
 
 }  // namespace laneops::test
