@@ -36,10 +36,14 @@ void Text::Put(std::string_view text) {
 
 void Text::Show(const Shown& value) {
   switch (value.kind_) {
-    case Shown::Kind::kCString: return Put(static_cast<const char*>(value.pointer_));
-    case Shown::Kind::kString: return Put({static_cast<const char*>(value.pointer_), static_cast<size_t>(value.number_)});
-    case Shown::Kind::kNumber: return ShowNumber(value.number_);
-    case Shown::Kind::kDTypeSet: return ShowSet(*static_cast<const DTypeSet*>(value.pointer_));
+    case Shown::Kind::kCString:
+      return Put(static_cast<const char*>(value.pointer_));
+    case Shown::Kind::kString:
+      return Put({static_cast<const char*>(value.pointer_), static_cast<size_t>(value.number_)});
+    case Shown::Kind::kNumber:
+      return ShowNumber(value.number_);
+    case Shown::Kind::kDTypeSet:
+      return ShowSet(*static_cast<const DTypeSet*>(value.pointer_));
     case Shown::Kind::kDType: {
       const char* name = NameOf(static_cast<DType>(value.number_));
       return name != nullptr ? Put(name) : Append("{} (unsupported)", {value.number_});

@@ -28,4 +28,10 @@ View View::BroadcastTo(const Dims& target) const {
   return view;
 }
 
+View View::SpreadAlong(int axis, const Dims& target) const {
+  View view{.dtype = dtype, .shape = target, .strides = {}};
+  for (int i = 0; i < target.size(); ++i) view.strides.push_back(i == axis && shape[0] != 1 ? strides[0] : 0);
+  return view;
+}
+
 }  // namespace laneops

@@ -24,6 +24,8 @@ struct View {
 
   // The same elements seen with `target`, a shape that this one broadcasts to.
   View BroadcastTo(const Dims& target) const;
+  // A vector seen with `target`, running along `axis`. One of length 1 needs no axis.
+  View SpreadAlong(int axis, const Dims& target) const;
 
   DType dtype = kFloat32;
   Dims shape;

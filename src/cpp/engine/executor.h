@@ -13,7 +13,8 @@ namespace laneops {
 
 // A view that has passed the checks. Its axes of length 1 have stride 0.
 struct Operand : View {
-  bool empty() const { return first_byte == end_byte; }
+  int64_t span() const { return end_byte - first_byte; }
+  bool empty() const { return span() == 0; }
 
   const char* name = "";
   Format format = Format::kNd;
@@ -42,6 +43,7 @@ class Executor {
  private:
   friend class Check;
 
+  Status CheckAddressable() const;
   // Takes the plan, and sizes the workspace for the overlaps that `addresses` have.
   Status Adopt(PlanPtr plan, const Addresses& addresses);
   bool Overlap(const Addresses& addresses, int a, int b) const;
@@ -52,6 +54,7 @@ class Executor {
   static constexpr int64_t kNoSnapshot = -1;
 
   const char* op_;
+  int first_output_ = 0;  // inputs come first
   int operand_count_ = 0;
   std::array<Operand, kMaxOperands> operands_;
   PlanPtr plan_;  // null when every output is empty

@@ -23,6 +23,9 @@ class Check {
 
   void DTypeIn(const char* name, DType dtype, DTypeSet allowed);
   void MinRank(const Operand& operand, int rank);
+  // Refuses a rank above kMaxRank.
+  Dims Shape(const char* name, DimSpan shape);
+  void Broadcasts(const Operand& operand, const char* target_name, const Dims& target);
   // Refuses to drop an imaginary part.
   void KeepsComplex(const Operand& from, const Operand& to);
   // Returns `axis` counted from the front, or 0 after a failure.

@@ -1,0 +1,43 @@
+#include "kernels/kernels.h"
+
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include "hwy/highway.h"
+#include "hwy/targets.h"
+
+namespace laneops {
+namespace {
+
+// Settles which target the Select functions will dispatch to, and returns it.
+int64_t ChooseTarget() {
+#if HWY_TARGETS == HWY_STATIC_TARGET
+  return HWY_STATIC_TARGET;
+#else
+  const auto best_of = [](int64_t targets) { return targets & -targets; };  // better targets have lower bits
+  int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  const char* const cap = std::getenv("LANEOPS_TARGET");  // NOLINT(concurrency-mt-unsafe)
+  for (int64_t rest = targets; cap != nullptr && rest != 0; rest -= best_of(rest)) {
+    if (std::string_view(cap) == hwy::TargetName(best_of(rest))) targets = rest;
+  }
+  hwy::GetChosenTarget().Update(targets);
+  return best_of(targets);
+#endif
+}
+
+}  // namespace
+
+const KernelTable& Kernels() {
+  static const KernelTable table = {
+      .target = hwy::TargetName(ChooseTarget()),
+      .convert = SelectConvertKernels(),
+      .move = SelectMoveKernels(),
+      .quantize = SelectQuantizeKernels(),
+      .reduce = SelectReduceKernels(),
+      .sqrt = SelectSqrtKernels(),
+  };
+  return table;
+}
+
+}  // namespace laneops

@@ -1,0 +1,89 @@
+// Builds a MapKernel from the code for one block.
+#if defined(LANEOPS_KERNELS_MAP_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEOPS_KERNELS_MAP_INL_H_
+#undef LANEOPS_KERNELS_MAP_INL_H_
+#else
+#define LANEOPS_KERNELS_MAP_INL_H_
+#endif
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "hwy/highway.h"
+#include "kernels/map_kernel.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace laneops::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Enough to fill a vector of bytes from vectors of floats, and to hide the cost of the loop.
+inline constexpr size_t kBlockVectors = 4;
+
+template <class T>
+inline constexpr size_t kLanesOf = hn::MaxLanes(hn::ScalableTag<T>());
+
+template <class T>
+inline constexpr size_t kBlockOf = kBlockVectors * kLanesOf<T>;
+
+template <class In, class Out, size_t kBlock, void (*kBody)(const In*, Out*)>
+void ForEachBlock(const void* in, void* out, size_t blocks, const Scaling& /*scaling*/) {
+  const auto* from = static_cast<const In*>(in);
+  auto* to = static_cast<Out*>(out);
+  HWY_UNROLL(1)
+  for (const In* const end = from + (blocks * kBlock); from != end; from += kBlock, to += kBlock) kBody(from, to);
+}
+
+template <class In, class Out>
+constexpr MapKernel KernelOf(MapKernel::Blocks run_blocks, size_t block, bool is_scaled = false) {
+  return {run_blocks, static_cast<uint8_t>(std::countr_zero(block)), sizeof(In), sizeof(Out), is_scaled};
+}
+
+// `kBody` converts kBlock elements.
+template <class In, class Out, size_t kBlock, void (*kBody)(const In*, Out*)>
+constexpr MapKernel BlockKernel() {
+  static_assert(kBlock * HWY_MAX(sizeof(In), sizeof(Out)) <= MapKernel::kMaxBlockBytes);
+  return KernelOf<In, Out>(&ForEachBlock<In, Out, kBlock, kBody>, kBlock);
+}
+
+template <class In, class Out, size_t kLanes, void (*kBody)(const In*, Out*)>
+HWY_INLINE void Unrolled(const In* in, Out* out) {
+  HWY_UNROLL(4)
+  for (size_t i = 0; i < kBlockVectors * kLanes; i += kLanes) kBody(in + i, out + i);
+}
+
+// `kBody` converts kLanes elements, which fill about one vector.
+template <class In, class Out, size_t kLanes, void (*kBody)(const In*, Out*)>
+constexpr MapKernel VectorKernel() {
+  return BlockKernel<In, Out, kBlockVectors * kLanes, &Unrolled<In, Out, kLanes, kBody>>();
+}
+
+// A caller's data may have any alignment.
+template <class T>
+HWY_INLINE T LoadUnaligned(const T* address) {
+  T value;
+  hwy::CopyBytes<sizeof(T)>(reinterpret_cast<const std::byte*>(address), &value);
+  return value;
+}
+
+template <class T>
+struct Complex {
+  T re;
+  T im;
+};
+
+template <class T>
+const T* PartsOf(const Complex<T>* numbers) {
+  return reinterpret_cast<const T*>(numbers);
+}
+
+template <class T>
+T* PartsOf(Complex<T>* numbers) {
+  return reinterpret_cast<T*>(numbers);
+}
+
+}  // namespace laneops::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

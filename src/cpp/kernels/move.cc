@@ -1,0 +1,271 @@
+#include "kernels/move.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/move.cc"
+#include "hwy/foreach_target.h"
+// These must follow foreach_target.h.
+#include "hwy/highway.h"
+#include "kernels/map-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace laneops::HWY_NAMESPACE {
+namespace {
+
+using DWide = hn::ScalableTag<uint8_t>;
+using D16 = hn::Full128<uint8_t>;
+using V16 = hn::Vec<D16>;
+
+constexpr size_t kWide = kLanesOf<uint8_t>;
+// From here on the C library's copy, which can use wider stores than WebAssembly has, is worth its call.
+constexpr size_t kLongRun = 2048;
+
+template <class D>
+HWY_INLINE hn::Vec<D> LoadBytes(D d, const std::byte* from) {
+  return hn::LoadU(d, reinterpret_cast<const uint8_t*>(from));
+}
+
+template <class V>
+HWY_INLINE void StoreBytes(V bytes, std::byte* to) {
+  hn::StoreU(bytes, hn::DFromV<V>(), reinterpret_cast<uint8_t*>(to));
+}
+
+template <size_t kSize>
+HWY_INLINE void Move(const std::byte* from, std::byte* to) {
+  if constexpr (kSize < kMoveVectorBytes) {
+    hwy::CopyBytes<kSize>(from, to);
+  } else {
+    StoreBytes(LoadBytes(hn::FixedTag<uint8_t, kSize>(), from), to);
+  }
+}
+
+// Calls fn(offset) so that pieces of kStep bytes cover `size`, the last one overlapping if it must.
+template <size_t kStep, class Fn>
+HWY_INLINE void Cover(size_t size, Fn fn) {
+  size_t offset = 0;
+  HWY_UNROLL(1)
+  for (; offset + (4 * kStep) <= size; offset += 4 * kStep) {
+    for (size_t i = 0; i < 4; ++i) fn(offset + (i * kStep));
+  }
+  HWY_UNROLL(1)
+  for (; offset + kStep < size; offset += kStep) fn(offset);
+  if (offset < size) fn(size - kStep);
+}
+
+template <class Fn>
+HWY_INLINE void ForEachStep(const std::byte* from, std::byte* to, MoveAxis axis, Fn fn) {
+  ptrdiff_t from_offset = 0;
+  ptrdiff_t to_offset = 0;
+  HWY_UNROLL(1)
+  for (size_t left = axis.count; left != 0; --left, from_offset += axis.from, to_offset += axis.to) {
+    fn(from + from_offset, to + to_offset);
+  }
+}
+
+template <class Fn>
+HWY_INLINE void ForEachItem(const std::byte* from, std::byte* to, const MoveGrid& grid, Fn fn) {
+  const MoveAxis inner = grid.inner;
+  ForEachStep(from, to, grid.outer,
+              [&](const std::byte* row, std::byte* target) HWY_ATTR { ForEachStep(row, target, inner, fn); });
+}
+
+template <size_t kSize>
+void MoveExact(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  const MoveAxis inner = grid.inner;
+  const MoveAxis fours = {inner.count / 4, 4 * inner.from, 4 * inner.to};
+  const auto whole = static_cast<ptrdiff_t>(4 * fours.count);
+  ForEachStep(from, to, grid.outer, [&](const std::byte* row, std::byte* target) HWY_ATTR {
+    ForEachStep(row, target, fours, [&](const std::byte* a, std::byte* b) HWY_ATTR {
+      for (ptrdiff_t i = 0; i < 4; ++i) Move<kSize>(a + (i * inner.from), b + (i * inner.to));
+    });
+    HWY_UNROLL(1)
+    for (ptrdiff_t i = whole; i < static_cast<ptrdiff_t>(inner.count); ++i) {
+      Move<kSize>(row + (i * inner.from), target + (i * inner.to));
+    }
+  });
+}
+
+// Items longer than kPiece and at most twice as long.
+template <size_t kPiece>
+void MoveInTwo(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  const size_t last = grid.size - kPiece;
+  ForEachItem(from, to, grid, [last](const std::byte* a, std::byte* b) HWY_ATTR {
+    Move<kPiece>(a, b);
+    Move<kPiece>(a + last, b + last);
+  });
+}
+
+template <size_t kStep>
+void MoveRuns(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  const size_t size = grid.size;
+  ForEachItem(from, to, grid, [size](const std::byte* a, std::byte* b) HWY_ATTR {
+    Cover<kStep>(size, [&](size_t offset) HWY_ATTR { Move<kStep>(a + offset, b + offset); });
+  });
+}
+
+void Items(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  static constexpr MoveKernels::GridKernel kExact[] = {&MoveExact<1>, &MoveExact<2>, &MoveExact<4>, &MoveExact<8>,
+                                                       &MoveExact<16>};
+  static constexpr MoveKernels::GridKernel kInTwo[] = {nullptr, &MoveInTwo<2>, &MoveInTwo<4>, &MoveInTwo<8>,
+                                                       &MoveInTwo<16>};
+  const size_t size = grid.size;
+  if (size < 2 * kMoveVectorBytes)
+    return (std::has_single_bit(size) ? kExact : kInTwo)[std::bit_width(size) - 1](from, to, grid);
+  if (size < kWide) return MoveRuns<kMoveVectorBytes>(from, to, grid);
+  if (size < kLongRun) return MoveRuns<kWide>(from, to, grid);
+  ForEachItem(from, to, grid, [size](const std::byte* a, std::byte* b) { std::memcpy(b, a, size); });
+}
+
+template <size_t kSize, class D>
+void FillRows(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  const size_t size = grid.inner.count * kSize;
+  ForEachStep(from, to, grid.outer, [size](const std::byte* item, std::byte* row) HWY_ATTR {
+    hn::Vec<D> items;
+    if constexpr (kSize == kMoveVectorBytes) {
+      items = hn::LoadDup128(D(), reinterpret_cast<const uint8_t*>(item));
+    } else {
+      using T = hwy::UnsignedFromSize<kSize>;
+      items = hn::BitCast(D(), hn::Set(hn::Repartition<T, D>(), LoadUnaligned(reinterpret_cast<const T*>(item))));
+    }
+    Cover<hn::MaxLanes(D())>(size, [&](size_t offset) HWY_ATTR { StoreBytes(items, row + offset); });
+  });
+}
+
+// An item that does not divide a vector: each copy doubles the part of the row that is done.
+void FillByDoubling(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  const auto move = [](const std::byte* a, std::byte* b, size_t size)
+                        HWY_ATTR { Items(a, b, {size, {1, 0, 0}, {1, 0, 0}}); };
+  const size_t size = grid.inner.count * grid.size;
+  ForEachStep(from, to, grid.outer, [&](const std::byte* item, std::byte* row) HWY_ATTR {
+    move(item, row, grid.size);
+    for (size_t done = grid.size, piece = done; done < size; done += piece) {
+      if (done < 4 * kLongRun) piece = done;
+      piece = std::min(piece, size - done);
+      move(row, row + done, piece);
+    }
+  });
+}
+
+template <class D>
+constexpr MoveKernels::GridKernel kFillRows[] = {&FillRows<1, D>, &FillRows<2, D>, &FillRows<4, D>, &FillRows<8, D>,
+                                                 &FillRows<16, D>};
+
+void Fill(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  if (kMoveVectorBytes % grid.size != 0) return FillByDoubling(from, to, grid);
+  const bool is_wide = grid.inner.count * grid.size >= kWide;
+  (is_wide ? kFillRows<DWide> : kFillRows<D16>)[std::countr_zero(grid.size)](from, to, grid);
+}
+
+// A perfect shuffle of the rows, done once for each bit of their number, transposes a square.
+template <class T>
+HWY_INLINE void TransposeSquare(const std::byte* from, ptrdiff_t from_stride, std::byte* to, ptrdiff_t to_stride) {
+  const hn::Full128<T> d;
+  constexpr ptrdiff_t kSide = kMoveVectorBytes / sizeof(T);
+  hn::Vec<decltype(d)> rows[kSide];
+  HWY_UNROLL(16)
+  for (ptrdiff_t i = 0; i < kSide; ++i) rows[i] = hn::BitCast(d, LoadBytes(D16(), from + (i * from_stride)));
+  HWY_UNROLL(4)
+  for (ptrdiff_t round = 1; round < kSide; round *= 2) {
+    hn::Vec<decltype(d)> shuffled[kSide];
+    HWY_UNROLL(8)
+    for (ptrdiff_t i = 0; i < kSide / 2; ++i) {
+      shuffled[2 * i] = hn::InterleaveLower(d, rows[i], rows[i + (kSide / 2)]);
+      shuffled[(2 * i) + 1] = hn::InterleaveUpper(d, rows[i], rows[i + (kSide / 2)]);
+    }
+    HWY_UNROLL(16)
+    for (ptrdiff_t i = 0; i < kSide; ++i) rows[i] = shuffled[i];
+  }
+  HWY_UNROLL(16)
+  for (ptrdiff_t i = 0; i < kSide; ++i) StoreBytes(hn::BitCast(D16(), rows[i]), to + (i * to_stride));
+}
+
+// Reads along the source's rows. The last square in each direction overlaps the one before it.
+template <class T>
+void TransposeItems(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  constexpr ptrdiff_t kSide = kMoveVectorBytes / sizeof(T);
+  constexpr ptrdiff_t kSize = sizeof(T);
+  const ptrdiff_t from_stride = grid.inner.from;
+  const ptrdiff_t to_stride = grid.outer.to;
+  const ptrdiff_t last_row = static_cast<ptrdiff_t>(grid.inner.count) - kSide;
+  const ptrdiff_t last_column = static_cast<ptrdiff_t>(grid.outer.count) - kSide;
+  for (ptrdiff_t row = 0;; row = std::min(row + kSide, last_row)) {
+    const std::byte* const source = from + (row * from_stride);
+    std::byte* const target = to + (row * kSize);
+    HWY_UNROLL(1)
+    for (ptrdiff_t column = 0;; column = std::min(column + kSide, last_column)) {
+      TransposeSquare<T>(source + (column * kSize), from_stride, target + (column * to_stride), to_stride);
+      if (column == last_column) break;
+    }
+    if (row == last_row) break;
+  }
+}
+
+void Transpose(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  static constexpr MoveKernels::GridKernel kByLog2Size[] = {&TransposeItems<uint8_t>, &TransposeItems<uint16_t>,
+                                                            &TransposeItems<uint32_t>, &TransposeItems<uint64_t>};
+  kByLog2Size[std::countr_zero(grid.size)](from, to, grid);
+}
+
+// One vector of every period, from kTerms shuffles whose indices stay in registers.
+template <size_t kTerms, bool kAddsToDestination>
+void ShufflePass(const std::byte* from, std::byte* to, const ShufflePattern& pattern, size_t first, MoveAxis periods) {
+  V16 indices[kTerms];
+  ptrdiff_t offsets[kTerms];
+  for (size_t term = 0; term < kTerms; ++term) {
+    indices[term] = hn::LoadU(D16(), pattern.indices[first + term]);
+    offsets[term] = pattern.offsets[first + term];
+  }
+  ForEachStep(from, to, periods, [&](const std::byte* source, std::byte* target) HWY_ATTR {
+    V16 bytes = kAddsToDestination ? LoadBytes(D16(), target) : hn::Zero(D16());
+    for (size_t term = 0; term < kTerms; ++term) {
+      bytes = hn::Or(bytes, hn::TableLookupBytesOr0(LoadBytes(D16(), source + offsets[term]), indices[term]));
+    }
+    StoreBytes(bytes, target);
+  });
+}
+
+void Shuffle(const std::byte* from, std::byte* to, const ShufflePattern& pattern, const MoveAxis& periods) {
+  constexpr size_t kTermsAtOnce = 4;
+  static constexpr std::array kFirstPass = {&ShufflePass<1, false>, &ShufflePass<2, false>, &ShufflePass<3, false>,
+                                            &ShufflePass<4, false>};
+  // All passes over a batch of periods find it in the L1 cache.
+  const size_t batch = std::max<size_t>(512 / (pattern.vectors * pattern.terms), 32);
+  const size_t first_terms = ((pattern.terms - 1) % kTermsAtOnce) + 1;
+  for (size_t done = 0; done < periods.count; done += batch) {
+    const MoveAxis some = {std::min(batch, periods.count - done), periods.from, periods.to};
+    const std::byte* const source = from + (static_cast<ptrdiff_t>(done) * periods.from);
+    std::byte* target = to + (static_cast<ptrdiff_t>(done) * periods.to);
+    for (size_t vector = 0; vector < pattern.vectors; ++vector, target += kMoveVectorBytes) {
+      const size_t first = vector * pattern.terms;
+      kFirstPass[first_terms - 1](source, target, pattern, first, some);
+      for (size_t term = first_terms; term < pattern.terms; term += kTermsAtOnce) {
+        ShufflePass<kTermsAtOnce, true>(source, target, pattern, first + term, some);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+const MoveKernels* MoveTable() {
+  static constexpr MoveKernels kTable = {.items = &Items, .fill = &Fill, .transpose = &Transpose, .shuffle = &Shuffle};
+  return &kTable;
+}
+
+}  // namespace laneops::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace laneops {
+
+HWY_EXPORT(MoveTable);
+const MoveKernels& SelectMoveKernels() { return *HWY_DYNAMIC_DISPATCH(MoveTable)(); }
+
+}  // namespace laneops
+#endif
