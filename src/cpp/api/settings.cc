@@ -13,6 +13,7 @@
 
 #include "api/errors.h"
 #include "engine/threads.h"
+#include "kernels/kernels.h"
 #include "laneops/laneops.h"
 #include "ops/profile.h"
 
@@ -148,3 +149,5 @@ int32_t laneopsGetNumThreads() {
   if (!status.ok()) Refuse(__func__, status);
   return count;
 }
+
+const char* laneopsGetTarget() { return Kernels().target; }
