@@ -32,6 +32,7 @@ const KernelTable& Kernels() {
   static const KernelTable table = {
       .target = hwy::TargetName(ChooseTarget()),
       .convert = SelectConvertKernels(),
+      .linalg = SelectLinalgKernels(),
       .move = SelectMoveKernels(),
       .quantize = SelectQuantizeKernels(),
       .reduce = SelectReduceKernels(),

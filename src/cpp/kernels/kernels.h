@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/convert.h"
+#include "kernels/linalg/linalg.h"
 #include "kernels/move.h"
 #include "kernels/quantize.h"
 #include "kernels/reduce.h"
@@ -12,6 +13,7 @@ namespace laneops {
 struct KernelTable {
   const char* target;  // Highway's name for it
   const ConvertKernels& convert;
+  const LinalgKernels& linalg;
   const MoveKernels& move;
   const QuantizeKernels& quantize;
   const ReduceKernels& reduce;

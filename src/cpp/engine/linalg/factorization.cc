@@ -1,0 +1,63 @@
+#include "engine/linalg/factorization.h"
+
+#include <new>
+#include <optional>
+
+#include "engine/linalg/lane_qr.h"
+#include "engine/linalg/strip_qr.h"
+#include "engine/linalg/tall_qr.h"
+#include "engine/linalg/tuning.h"
+#include "kernels/kernels.h"
+
+namespace laneops {
+namespace {
+
+bool FitsLanes(const QrProblem& problem) {
+  const Checked columns = Checked(problem.columns) + problem.b_columns + problem.q_columns;
+  const Checked bytes = columns * problem.rows * Kernels().linalg[problem.dtype].lanes.element_bytes;
+  return problem.reflectors() > 0 && !problem.pivoting && bytes.value() <= tuning::kLaneBytes;
+}
+
+// How to cut the rows below the top square, if that is worth doing.
+std::optional<RowBlocks> ChooseRowBlocks(const QrProblem& problem) {
+  const int64_t n = problem.columns;
+  if (n == 0 || problem.q_columns > n || problem.rows / n <= tuning::kBlockAspect) return std::nullopt;
+  // Counted in squares, which TallQr requires a block to be a whole number of.
+  const int64_t squares = problem.rows / n - 1;
+
+  const LaneKernels& lanes = Kernels().linalg[problem.dtype].lanes;
+  if (n <= tuning::kLaneBlockColumns && problem.b_columns <= tuning::kLaneBlockColumns) {
+    const int64_t fitting = tuning::kLaneBlockBytes / (n * (n + problem.b_columns) * lanes.element_bytes);
+    const int64_t groups = squares / (std::max(fitting, 2 * tuning::kBlockAspect) * lanes.group_size) + 1;
+    const int64_t height = squares / (groups * lanes.group_size);
+    if (height < tuning::kBlockAspect || problem.rows < 256) return std::nullopt;
+    return RowBlocks{
+        .count = squares / height / lanes.group_size * lanes.group_size, .rows = height * n, .in_lanes = true};
+  }
+
+  const int64_t count = squares / std::max(CeilDiv(tuning::kStripBlockRows, n), tuning::kBlockAspect);
+  if (count < tuning::kMinStripBlocks) return std::nullopt;
+  const int64_t height = squares / count;
+  return RowBlocks{.count = squares / height, .rows = height * n, .in_lanes = false};
+}
+
+}  // namespace
+
+int64_t Factorization::GroupsPerTask() const {
+  const double work = (problem_.work() + tuning::kMatrixOverhead) * static_cast<double>(group_size_);
+  return static_cast<int64_t>(tuning::kTaskWork / work) + 1;
+}
+
+bool SuitsLanes(const QrProblem& problem, int64_t count) {
+  if (!FitsLanes(problem) || problem.reflectors() > tuning::kLaneSide) return false;
+  const bool tiny = std::max(problem.rows, problem.columns) <= tuning::kLaneSideAlone;
+  return tiny || count > Kernels().linalg[problem.dtype].lanes.group_size / 2;
+}
+
+FactorizationPtr ChooseFactorization(const QrProblem& problem, int64_t count, int threads) {
+  if (SuitsLanes(problem, count)) return FactorizationPtr(new (std::nothrow) LaneQr(problem));
+  if (const std::optional<RowBlocks> blocks = ChooseRowBlocks(problem)) return TallQr::Make(problem, *blocks, threads);
+  return FactorizationPtr(new (std::nothrow) StripQr(problem, threads));
+}
+
+}  // namespace laneops

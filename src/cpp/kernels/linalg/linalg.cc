@@ -1,0 +1,70 @@
+#include "kernels/linalg/linalg.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/linalg/linalg.cc"
+#include "hwy/foreach_target.h"
+// These must follow foreach_target.h.
+#include "hwy/highway.h"
+#include "kernels/linalg/back_substitution-inl.h"
+#include "kernels/linalg/block_reflector-inl.h"
+#include "kernels/linalg/column_pivoting-inl.h"
+#include "kernels/linalg/householder_panel-inl.h"
+#include "kernels/linalg/lane_householder-inl.h"
+#include "kernels/linalg/lane_packing-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace laneops::HWY_NAMESPACE {
+namespace linalg {
+
+template <class T, bool kComplex>
+constexpr LinalgKernels::ForDType KernelsFor() {
+  using N = LaneNumber<T, kComplex>;
+  static_assert(StripKernels::kRowMultiple % kTileRows == 0 && kWidth<T> / 2 % StripKernels::kRowMultiple == 0);
+  static_assert(kGroupSize<T, kComplex> <= kMaxLaneGroup);
+  return {
+      .strips = {.columns = kWidth<T> / kParts<kComplex>,
+                 .row_bytes = kWidth<T> * sizeof(T),
+                 .header_rows = -kTriangleRow<T>,
+                 .triangle_row = kTriangleRow<T>,
+                 .factor = FactorPanel<T, kComplex>,
+                 .factor_pivoted = FactorPivoted<T, kComplex>,
+                 .take_triangle = TakeTriangle<T, kComplex>,
+                 .prepare = PrepareBlockReflector<T, kComplex>,
+                 .apply = ApplyBlockReflector<T, kComplex>,
+                 .flip_rows = FlipRows<T>,
+                 .substitute = Substitute<T, kComplex>,
+                 .largest_column_norm = LargestColumnNorm<T, kComplex>,
+                 .largest_row_norm = LargestRowNorm<T>,
+                 .multiply_add = MultiplyAdd<T>},
+      .lanes = {.group_size = kGroupSize<T, kComplex>,
+                .element_bytes = N::kSize * sizeof(T),
+                .pack = PackLanes<T, kComplex>,
+                .unpack = UnpackLanes<T, kComplex>,
+                .factor = FactorLanes<N>,
+                .form_q = FormQInLanes<N>,
+                .solve = SolveInLanes<N>},
+  };
+}
+
+}  // namespace linalg
+
+const LinalgKernels* LinalgTable() {
+  using linalg::KernelsFor;
+  static constexpr LinalgKernels kTable = {
+      {KernelsFor<float, false>(), KernelsFor<double, false>(), KernelsFor<float, true>(), KernelsFor<double, true>()},
+      linalg::CopyRows};
+  return &kTable;
+}
+
+}  // namespace laneops::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace laneops {
+
+HWY_EXPORT(LinalgTable);
+
+const LinalgKernels& SelectLinalgKernels() { return *HWY_DYNAMIC_DISPATCH(LinalgTable)(); }
+
+}  // namespace laneops
+#endif
