@@ -40,12 +40,13 @@ void MakeRowMajor(IntList& list) {
 
 // Returns false if memory runs out.
 bool CopyLists(aclTensor::Layout& layout, DimSpan shape, const int64_t* strides, DimSpan storage_shape) {
-  if (!layout.shape.Assign(shape.data(), shape.size()) ||
-      !layout.strides.Assign(strides != nullptr ? strides : shape.data(), shape.size()) ||
+  if (!layout.shape.Assign(shape.data(), shape.size()) || !layout.strides.Assign(shape.data(), shape.size()) ||
       !layout.storage_shape.Assign(storage_shape.data(), storage_shape.size())) {
     return false;
   }
-  if (strides == nullptr) MakeRowMajor(layout.strides);
+  MakeRowMajor(layout.strides);
+  layout.row_major = strides == nullptr || std::equal(strides, strides + shape.size(), layout.strides.data());
+  if (!layout.row_major) std::copy_n(strides, shape.size(), layout.strides.data());
   layout.storage = CountStorage(storage_shape);
   return true;
 }

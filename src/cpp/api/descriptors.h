@@ -16,6 +16,7 @@ struct aclTensor {
     int64_t offset = 0;
     laneops::IntList shape;
     laneops::IntList strides;  // as long as `shape`
+    bool row_major = true;     // lets phase 1 skip the checks that only other strides can fail
     laneops::IntList storage_shape;
     // Elements in `storage_shape`, or TensorSpec::kUnknownStorage, or kFaultyStorage.
     int64_t storage = laneops::TensorSpec::kUnknownStorage;
@@ -27,7 +28,7 @@ struct aclTensor {
     return {.dtype = static_cast<laneops::DType>(layout.dtype),
             .format = static_cast<laneops::Format>(layout.format),
             .shape = layout.shape.span(),
-            .strides = layout.strides.span().data(),
+            .strides = layout.row_major ? nullptr : layout.strides.span().data(),
             .offset = layout.offset,
             .storage = layout.storage,
             .data = data};

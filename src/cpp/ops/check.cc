@@ -65,30 +65,37 @@ void Check::Describe(Operand& operand, const TensorSpec& spec) {
   operand.format = spec.format;
 
   // A 0 does not excuse the other dimensions: their products are still strides and loop counts.
-  Checked bytes = static_cast<int64_t>(SizeOf(spec.dtype));
-  for (const int64_t extent : spec.shape) {
+  Checked count = 1;
+  bool empty = false;
+  operand.strides = operand.shape;
+  for (int axis = operand.rank() - 1; axis >= 0; --axis) {
+    const int64_t extent = operand.shape[axis];
     if (extent < 0) return Fail("{} has shape {}; expected no negative dimension", {operand.name, spec.shape});
-    bytes *= std::max<int64_t>(extent, 1);
+    empty |= extent == 0;
+    if (extent <= 1) {
+      operand.strides[axis] = 0;
+      continue;
+    }
+    operand.strides[axis] = spec.strides != nullptr ? spec.strides[axis] : count.value();
+    count *= extent;
   }
-  if (bytes.overflowed()) {
+  if ((count * static_cast<int64_t>(SizeOf(spec.dtype))).overflowed()) {
     return Fail("{} has shape {}, whose size overflows int64; expected a smaller one", {operand.name, spec.shape});
   }
-
-  operand.strides = View::Dense(operand.dtype, operand.shape).strides;
-  const bool empty = operand.count() == 0;
-  for (int axis = 0; axis < operand.rank(); ++axis) {
-    if (spec.strides != nullptr) operand.strides[axis] = spec.strides[axis];
-    if (empty || operand.shape[axis] == 1) operand.strides[axis] = 0;
-  }
-  if (!empty) Locate(operand, spec);
+  if (empty) return std::fill(operand.strides.begin(), operand.strides.end(), 0);
+  Locate(operand, spec, count.value());
 }
 
-void Check::Locate(Operand& operand, const TensorSpec& spec) {
+void Check::Locate(Operand& operand, const TensorSpec& spec, int64_t count) {
   Checked first = spec.offset;
   Checked last = spec.offset;
-  for (int axis = 0; axis < operand.rank(); ++axis) {
-    const int64_t stride = operand.strides[axis];
-    (stride < 0 ? first : last) += Checked(stride) * (operand.shape[axis] - 1);
+  if (spec.strides == nullptr) {
+    last += count - 1;
+  } else {
+    for (int axis = 0; axis < operand.rank(); ++axis) {
+      const int64_t stride = operand.strides[axis];
+      (stride < 0 ? first : last) += Checked(stride) * (operand.shape[axis] - 1);
+    }
   }
   const auto size = static_cast<int64_t>(SizeOf(operand.dtype));
   const Checked first_byte = first * size;

@@ -44,7 +44,7 @@ class Check {
  private:
   Operand& Next(const Arg& arg);
   void Describe(Operand& operand, const TensorSpec& spec);
-  void Locate(Operand& operand, const TensorSpec& spec);
+  void Locate(Operand& operand, const TensorSpec& spec, int64_t count);
   void NoSelfOverlap(const Operand& operand);
   void Log() const;
 

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Installs the library, moves the tree, and uses it as a consumer would: with the system's compilers, if it has any.
+set -euxo pipefail
+cmake=$1 examples=$2/examples/native build=$3
+pkg_config=$(type -P pkg-config)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+"$cmake" --install "$build" --prefix "$scratch/first"
+mv first moved
+lib=$scratch/moved/$4
+
+exported=$(nm --dynamic --defined-only --format=just-symbols "$lib/liblaneops.so" | sort)
+declared=$(grep -rhoP '^LANEOPS_API [^(]*?\K\w+(?=\()' moved/include | sort)
+diff <(echo "$declared") <(echo "$exported")
+[[ $(readelf --dynamic "$lib/liblaneops.so") != *PATH*[:[]/* ]]
+
+generator=(-G Ninja "-DCMAKE_MAKE_PROGRAM=$(type -P ninja)") || generator=()
+if PATH=${LANEOPS_HOST_PATH:-$PATH} type -P cc c++; then
+  export PATH=${LANEOPS_HOST_PATH:-$PATH} CC=cc CXX=c++
+  unset LDFLAGS CMAKE_PREFIX_PATH CMAKE_C_COMPILER_LAUNCHER CMAKE_CXX_COMPILER_LAUNCHER
+fi
+
+strict=(-Wall -Wextra -Werror -pedantic -fsyntax-only -Imoved/include)
+for header in moved/include/*/*.h; do
+  printf '#include "%s"\nint unit;\n' "${header#moved/include/}" >unit.c
+  "$CC" -std=c99 "${strict[@]}" unit.c
+  "$CXX" -std=c++11 "${strict[@]}" -x c++ unit.c
+done
+
+check_examples() {
+  [[ $("$1/fit_line") == "height = 1.06 + 1.97 * time, computed with "[A-Z]* ]]
+  [[ $("$1/pool_frames") == $'frame 0: 7.5 23.5 39.5\nframe 1: 55.5 71.5 87.5' ]]
+}
+
+"$cmake" -S "$examples" -B with-cmake "${generator[@]}" -DCMAKE_PREFIX_PATH="$scratch/moved"
+"$cmake" --build with-cmake
+check_examples with-cmake
+
+mkdir with-pkg-config
+read -ra flags <<<"$(PKG_CONFIG_PATH=$lib/pkgconfig "$pkg_config" --cflags --libs laneops) ${LDFLAGS:-}"
+"$CC" "$examples/fit_line.c" "${flags[@]}" -o with-pkg-config/fit_line
+"$CXX" "$examples/pool_frames.cc" "${flags[@]}" -o with-pkg-config/pool_frames
+check_examples with-pkg-config
