@@ -30,12 +30,12 @@ Planned PlanMean(const Context& context, const Arg& x_arg, const MeanOptions& op
     shape = check.Shape(out_arg.name, out_arg.spec->shape);
   }
 
-  const DTypeSet results = context.profile->mean - (kAllDTypes - kFloats - kComplexes);
+  const DTypeSet results = context.profile->mean - kIntegers - DTypeSet{kBool};
   const Operand& out = check.Output(out_arg, shape, FloatingResultOf(x.dtype), results);
   check.KeepsComplex(x, out);
   if (const auto dtype = options.intermediate) {
-    const DTypeSet between =
-        results - (IsComplex(x.dtype) ? kFloats : DTypeSet()) - (IsComplex(out.dtype) ? DTypeSet() : kComplexes);
+    const DTypeSet between = results - (IsComplex(x.dtype) ? kFloats | kFloat8s : DTypeSet()) -
+                             (IsComplex(out.dtype) ? DTypeSet() : kComplexes);
     if (!between.Has(*dtype)) check.Fail("dtype is {}; expected {}", {*dtype, between});
   }
 

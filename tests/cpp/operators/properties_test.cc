@@ -18,10 +18,10 @@ void ExpectRightResult(const Scenario& scenario) {
 // The same layouts and inputs at other addresses.
 Scenario Relocated(Scenario scenario, Random& random) {
   for (Tensor& input : scenario.inputs) {
-    if (input) input = input.CloneAs(input.layout(), random.AnyPlacement(input.dtype()));
+    if (input) input = input.CloneAs(input.layout(), random.AnyPlacement());
   }
   for (Tensor& output : scenario.outputs) {
-    if (output) output = Tensor(output.dtype(), output.layout(), random.AnyPlacement(output.dtype()));
+    if (output) output = Tensor(output.dtype(), output.layout(), random.AnyPlacement());
   }
   return scenario;
 }

@@ -77,7 +77,7 @@ TEST(Refusal, OfBadViews) {
       {{{2}, {1}, kHuge, INT64_MAX}, ""},
   };
   for (const auto& [layout, phrase] : faults) {
-    const Tensor good = Tensor::Unallocated(ACL_FLOAT, Dense(layout.shape));
+    const Tensor good = Tensor::Unallocated(ACL_FLOAT, {layout.shape, Dense(layout.shape).strides, 0, 6});
     EXPECT_TRUE(IsRefused(Sqrt(F32View(layout), good), ACLNN_ERR_PARAM_INVALID, {"Sqrt", "self", phrase}));
     EXPECT_TRUE(IsRefused(Copy(F32({}), F32View(layout)), ACLNN_ERR_PARAM_INVALID, {"Copy", "selfRef", phrase}));
   }

@@ -74,22 +74,20 @@ Layout Random::InputLayout(const Shape& shape) {
   return Strided(shape, strides);
 }
 
-Placement Random::AnyPlacement(aclDataType dtype) {
+Placement Random::AnyPlacement() {
   if (OneIn(3)) return {.fence = OneIn(3) ? Placement::kFenceBefore : Placement::kFenceAfter};
-  return {.misalignment = static_cast<int>(Bits() * SizeOf(PartOf(dtype)) % 64)};
+  return {.misalignment = static_cast<int>(Between(0, 63))};
 }
 
-Tensor Random::Output(aclDataType dtype, const Shape& shape) {
-  return {dtype, OutputLayout(shape), AnyPlacement(dtype)};
-}
+Tensor Random::Output(aclDataType dtype, const Shape& shape) { return {dtype, OutputLayout(shape), AnyPlacement()}; }
 
 Tensor Random::Input(aclDataType dtype, const Shape& shape, double low, double high) {
-  const Tensor tensor{dtype, InputLayout(shape), AnyPlacement(dtype)};
+  const Tensor tensor{dtype, InputLayout(shape), AnyPlacement()};
   return tensor.Fill([&](int64_t) { return Value{Uniform(low, high), IsComplex(dtype) ? Uniform(low, high) : 0}; });
 }
 
 Tensor Random::WildInput(aclDataType dtype, const Shape& shape) {
-  const Tensor tensor{dtype, InputLayout(shape), AnyPlacement(dtype)};
+  const Tensor tensor{dtype, InputLayout(shape), AnyPlacement()};
   const aclDataType part = PartOf(dtype);
   for (int64_t i = 0; i < tensor.count(); ++i) {
     for (int byte = 0; byte < SizeOf(dtype); byte += SizeOf(part)) {

@@ -31,8 +31,7 @@ class Random {
   Layout OutputLayout(const Shape& shape);
   // The same, or with elements that share their storage.
   Layout InputLayout(const Shape& shape);
-  // Keeps a scalar of `dtype` aligned, as C requires.
-  Placement AnyPlacement(aclDataType dtype);
+  Placement AnyPlacement();
 
   Tensor Output(aclDataType dtype, const Shape& shape);
   // Each part of each element is uniform in [low, high], rounded to `dtype`.
