@@ -6,7 +6,6 @@ project(laneops VERSION ${package_version} LANGUAGES C CXX)
 
 option(LANEOPS_BUILD_TESTS "Build the native tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(LANEOPS_BUILD_FUZZER "Build the libFuzzer target" OFF)
-option(LANEOPS_BUILD_BENCHMARKS "Build the native benchmarks" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,6 +20,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 
 include(cmake/Dependencies.cmake)
 add_subdirectory(src/cpp)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()
 
 if(EMSCRIPTEN)
   add_subdirectory(src/bindings)
@@ -34,7 +36,4 @@ if(LANEOPS_BUILD_TESTS)
   add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   laneops_find_test_dependencies()
   add_subdirectory(tests/cpp)
-endif()
-if(LANEOPS_BUILD_BENCHMARKS)
-  add_subdirectory(bench)
 endif()

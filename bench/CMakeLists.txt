@@ -1,0 +1,21 @@
+# The benchmark's compiled parts. `npm run bench` builds them; the default target does not.
+add_executable(bench_tile tile.cc)
+
+if(EMSCRIPTEN)
+  # Node 24 and later choose the relaxed-SIMD build.
+  target_link_libraries(bench_tile PRIVATE laneops_linalg_relaxed)
+  target_link_options(bench_tile PRIVATE -Wno-version-check)
+  set_target_properties(bench_tile PROPERTIES SUFFIX .cjs)
+  return()
+endif()
+
+target_link_libraries(bench_tile PRIVATE laneops_internal)
+
+# The Python worker loads these two.
+add_library(bench_calls MODULE native/calls.cc)
+target_link_libraries(bench_calls PRIVATE laneops)
+
+add_library(bench_peers MODULE native/eigen.cc native/lapack.cc)
+target_include_directories(bench_peers PRIVATE ${PROJECT_SOURCE_DIR}/src/cpp/include)
+target_link_libraries(bench_peers PRIVATE laneops_eigen)
+target_compile_options(bench_peers PRIVATE -O3 -march=native -ffp-contract=fast)

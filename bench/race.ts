@@ -1,0 +1,69 @@
+// Times contenders in turns, so that a drifting machine treats them alike.
+import { isLinalg, type Row } from "./problems/row.ts";
+import { isPeer } from "./report/results.ts";
+
+const WARM_UP_SECONDS = 0.04;
+const SAMPLE_SECONDS = 0.001;
+const ROUND_SECONDS = 0.008;
+const ROUNDS = 5;
+/** A contender that has had this long sits out the remaining rounds. */
+const BUDGET_SECONDS = 0.8;
+/** So does a slow peer that is this far behind another. */
+const HOPELESS_RATIO = 2.5;
+/** A peer whose checked factorisation took this long is not called again. */
+const SINGLE_SHOT_SECONDS = 0.7;
+
+export interface Runner {
+  name: string;
+  /** How long the call took whose answer was checked. */
+  checkedSeconds?: number;
+  /** Makes so many calls, and gives the seconds that they took. */
+  time(calls: number): number | Promise<number>;
+}
+
+class Lane {
+  readonly runner: Runner;
+  /** Seconds per call: the median of the best round. */
+  best = Infinity;
+  spent = 0;
+  #calls = 1;
+
+  constructor(runner: Runner) {
+    this.runner = runner;
+  }
+
+  retire(seconds: number): void {
+    this.best = seconds;
+    this.spent = Infinity;
+  }
+
+  async run(duration: number): Promise<void> {
+    const samples: number[] = [];
+    for (const end = this.spent + duration; this.spent < end; ) {
+      const seconds = await this.runner.time(this.#calls);
+      this.spent += seconds;
+      samples.push(seconds / this.#calls);
+      this.#calls = Math.min(4 * this.#calls, Math.ceil((this.#calls * SAMPLE_SECONDS) / seconds));
+    }
+    this.best = Math.min(this.best, samples.sort((a, b) => a - b)[samples.length >> 1]);
+  }
+}
+
+/** Seconds per call, by contender. */
+export async function race(row: Row, runners: Runner[]): Promise<Record<string, number>> {
+  const lanes = runners.map((runner) => new Lane(runner));
+  const peers = lanes.filter((lane) => isPeer(lane.runner.name));
+  for (const lane of lanes) {
+    const { checkedSeconds = 0 } = lane.runner;
+    if (isLinalg(row) && peers.includes(lane) && checkedSeconds > SINGLE_SHOT_SECONDS) lane.retire(checkedSeconds);
+    else await lane.run(WARM_UP_SECONDS);
+  }
+  for (let round = 0; round < ROUNDS; round++) {
+    const hopeless = Math.max(WARM_UP_SECONDS, HOPELESS_RATIO * Math.min(...peers.map((lane) => lane.best)));
+    for (const lane of lanes) {
+      if (lane.spent > BUDGET_SECONDS || (peers.includes(lane) && lane.best > hopeless)) continue;
+      await lane.run(ROUND_SECONDS);
+    }
+  }
+  return Object.fromEntries(lanes.map((lane) => [lane.runner.name, lane.best]));
+}
