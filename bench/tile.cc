@@ -32,7 +32,7 @@ double Gigaflops(const StripKernels& strips) {
 }  // namespace laneops
 
 int main() {
-  const laneops::LinalgKernels kernels = laneops::ChooseLinalgKernels();
+  const laneops::LinalgKernels& kernels = laneops::SelectLinalgKernels();
   std::printf("{\"float32\": %f, \"float64\": %f}\n", laneops::Gigaflops(kernels[laneops::kFloat32].strips),
               laneops::Gigaflops(kernels[laneops::kFloat64].strips));
 }
