@@ -41,7 +41,8 @@ void Copy(const Matrices& from, const Matrices& to, std::byte* scratch, int64_t 
   if (count == 1 && from.dtype == to.dtype && size >= 4 && by_rows) {
     Kernels().linalg.copy_rows(from.origin, from.row_stride, to.origin, to.row_stride, from.rows, from.columns * size);
   } else {
-    Transfer(ViewOf(from, count), from.origin, ViewOf(to, count), to.origin, scratch);
+    Transfer(ViewOf(from, count), from.origin, ViewOf(to, count), to.origin,
+             from.dtype == to.dtype ? nullptr : scratch);
   }
 }
 
