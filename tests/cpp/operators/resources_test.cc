@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 #include <sanitizer/common_interface_defs.h>  // defines __has_feature for GCC
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 
@@ -58,6 +60,19 @@ TEST(Resources, Phase2AllocatesNothing) {
     const Call call = random.Pick(AllOperators()).draw(random, random.OneIn(30) ? kManyElements : kFewElements).call();
     EXPECT_EQ(AllocationsInPhase2(call), 0) << call;
   });
+
+  Random random(1);
+  for (const auto& [batch, m, n] : {std::array{500, 4, 3}, {1, 300, 200}, {1, 5000, 9}, {3, 40, 70}}) {
+    const int64_t k = std::min(m, n);
+    const Tensor a = random.Input(ACL_FLOAT, {batch, m, n});
+    const Tensor q = Tensor::Of(ACL_FLOAT, {batch, m, k});
+    const Tensor r = Tensor::Of(ACL_FLOAT, {batch, k, n});
+    const Tensor b = random.Input(ACL_FLOAT, {batch, m});
+    for (const Call& call : {LinalgQr(a, 0, q, r), Qr(a, 0, true, q, r, Tensor::Of(ACL_INT32, {batch, n})),
+                             Lstsq(a, b, LANEOPS_DEFAULT_RCOND, Tensor::Of(ACL_FLOAT, {batch, n}), {})}) {
+      EXPECT_EQ(AllocationsInPhase2(call), 0) << call;
+    }
+  }
 }
 
 // Terabytes without data. That these finish shows, too, that phase 1 does not visit the elements.
