@@ -17,10 +17,6 @@ aclnnStatus RefuseNullParameter(const char* function, const char* parameter) {
   return RefuseNull(ACLNN_ERR_PARAM_NULLPTR, function, parameter);
 }
 
-aclnnStatus RefuseForMemory(const char* function) {
-  return Refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, function, "out of memory");
-}
-
 int64_t CountStorage(DimSpan shape) {
   if (shape.empty()) return TensorSpec::kUnknownStorage;
   if (*std::min_element(shape.begin(), shape.end()) < 0) return aclTensor::kFaultyStorage;
@@ -82,8 +78,8 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
     RefuseNullParameter(__func__, lacks_view ? "viewDims" : "storageDims");
     return nullptr;
   }
-  std::unique_ptr<aclTensor> tensor(new (std::nothrow) aclTensor{
-      .layout = {.dtype = dataType, .format = format, .offset = offset}, .data = tensorData});
+  std::unique_ptr<aclTensor> tensor(
+      new (std::nothrow) aclTensor{{}, {.dtype = dataType, .format = format, .offset = offset}, tensorData});
   if (tensor && CopyLists(tensor->layout, {viewDims, viewDimsNum}, stride, {storageDims, storageDimsNum})) {
     return tensor.release();
   }

@@ -6,10 +6,11 @@
 
 #include "aclnn/acl_meta.h"
 #include "api/int_list.h"
+#include "api/shared.h"
 #include "ops/call.h"
 
-// Counts its owners: the caller, and every executor that reads its address in phase 2.
-struct aclTensor {
+// Owned by the caller, and by every executor that reads its address in phase 2.
+struct aclTensor : laneops::Shared<aclTensor> {
   struct Layout {
     aclDataType dtype = ACL_DT_UNDEFINED;
     aclFormat format = ACL_FORMAT_UNDEFINED;
@@ -24,24 +25,18 @@ struct aclTensor {
   // A storage dimension is negative, or their product overflows.
   static constexpr int64_t kFaultyStorage = -2;
 
-  laneops::TensorSpec Spec() const {
+  laneops::TensorSpec Spec(void* address) const {
     return {.dtype = static_cast<laneops::DType>(layout.dtype),
             .format = static_cast<laneops::Format>(layout.format),
             .shape = layout.shape.span(),
             .strides = layout.row_major ? nullptr : layout.strides.span().data(),
             .offset = layout.offset,
             .storage = layout.storage,
-            .data = data};
-  }
-
-  void Retain() const { owners.fetch_add(1, std::memory_order_relaxed); }
-  void Release() const {
-    if (owners.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
+            .data = address};
   }
 
   Layout layout;
   std::atomic<void*> data = nullptr;
-  mutable std::atomic<int64_t> owners = 1;
 };
 
 struct aclIntArray {

@@ -19,4 +19,8 @@ inline int32_t RefuseNull(int32_t code, const char* function, const char* parame
   return Refuse(code, function, "{} is null; expected a valid pointer", {parameter});
 }
 
+inline int32_t RefuseForMemory(const char* function) {
+  return Refuse(static_cast<int32_t>(Code::kOutOfMemory), function, "out of memory");
+}
+
 }  // namespace laneops

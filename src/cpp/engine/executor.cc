@@ -57,6 +57,14 @@ Status Executor::CheckOutputsAreDisjoint(const Addresses& addresses) const {
   return {};
 }
 
+bool Executor::IsFreeOfOverlaps(const Addresses& addresses) const {
+  if (!plan_) return true;
+  for (int input = 0; input < first_output_; ++input) {
+    if (ThreatTo(addresses, input) >= 0) return false;
+  }
+  return CheckOutputsAreDisjoint(addresses).ok();
+}
+
 Status Executor::CheckAddressable() const {
   for (int slot = 0; slot < operand_count_; ++slot) {
     const Operand& operand = operands_[slot];

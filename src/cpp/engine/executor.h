@@ -36,6 +36,9 @@ class Executor {
   // Phase 2. `workspace` may have any alignment. A refusal writes nothing.
   Status Run(const Addresses& addresses, void* workspace, uint64_t workspace_size) const;
 
+  // Whether no output overlaps another operand in a way that phase 1 must refuse or provide for.
+  bool IsFreeOfOverlaps(const Addresses& addresses) const;
+
   uint64_t workspace_size() const { return workspace_size_; }
   const char* path() const { return plan_ ? plan_->path() : "nothing to do"; }
   const Operand& operand(int slot) const { return operands_[slot]; }

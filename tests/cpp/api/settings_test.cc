@@ -95,8 +95,10 @@ TEST_F(Settings, TheLogWarnsOfBlockedFormats) {
 
 TEST_F(Settings, TheLogReportsEachPlan) {
   setenv("LANEOPS_LOG", "debug", 1);
-  EXPECT_THAT(LogOfSqrt(ACL_FORMAT_ND), AllOf(StartsWith("laneops: "), HasSubstr("sqrt"), HasSubstr("float32"),
-                                              HasSubstr(laneopsGetTarget()), HasSubstr("workspace")));
+  const std::string first = LogOfSqrt(ACL_FORMAT_ND);
+  EXPECT_EQ(LogOfSqrt(ACL_FORMAT_ND), first);
+  EXPECT_THAT(first, AllOf(StartsWith("laneops: "), HasSubstr("sqrt"), HasSubstr("float32"),
+                           HasSubstr(laneopsGetTarget()), HasSubstr("workspace")));
 }
 
 }  // namespace laneops::api_test
