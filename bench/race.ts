@@ -61,7 +61,9 @@ export async function race(row: Row, runners: Runner[]): Promise<Record<string, 
   for (let round = 0; round < ROUNDS; round++) {
     const hopeless = Math.max(WARM_UP_SECONDS, HOPELESS_RATIO * Math.min(...peers.map((lane) => lane.best)));
     for (const lane of lanes) {
-      if (lane.spent > BUDGET_SECONDS || (peers.includes(lane) && lane.best > hopeless)) continue;
+      // One slow call may be an accident, so the checked call must have been slow too.
+      const isBehind = peers.includes(lane) && Math.min(lane.best, lane.runner.checkedSeconds ?? 0) > hopeless;
+      if (isBehind || lane.spent > BUDGET_SECONDS) continue;
       await lane.run(ROUND_SECONDS);
     }
   }

@@ -43,7 +43,8 @@ def contender(problem: Problem, loop: Callable[..., object]) -> Contender:
     def from_column_major() -> list[np.ndarray]:
         return [a.reshape(*batch, a.shape[-1], a.shape[-2]).mT for a in problem.outputs]
 
-    return Contender(lambda calls: loop(byref(matrices), c_int64(calls)), from_column_major if problem.op == "qr" else None)
+    answer = from_column_major if problem.op == "qr" else None
+    return Contender(lambda calls: loop(byref(matrices), c_int64(calls)), answer)
 
 
 def compiled_peers(problem: Problem, build: Path) -> Iterator[tuple[str, Contender]]:

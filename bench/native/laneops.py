@@ -90,4 +90,5 @@ class Laneops:
         source, target = (aligned([problem.bytes_moved // 2], np.dtype(np.uint8)) for _ in range(2))
         source.fill(1)
         target.fill(2)
-        return Contender(lambda calls: self.library.RunMemcpy(target.ctypes.data, source.ctypes.data, source.size, calls))
+        copy = self.library.RunMemcpy
+        return Contender(lambda calls: copy(target.ctypes.data, source.ctypes.data, source.size, calls))

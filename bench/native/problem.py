@@ -84,8 +84,8 @@ class Problem:
 
         self.storage = read("x", self.dtype)
         size = self.storage.itemsize
-        byte_strides = [stride * size for stride in self.strides]
-        self.x = np.ndarray(row["shape"], self.storage.dtype, self.storage.view(np.uint8), self.offset * size, byte_strides)
+        buffer, strides = self.storage.view(np.uint8), [stride * size for stride in self.strides]
+        self.x = np.ndarray(row["shape"], self.storage.dtype, buffer, self.offset * size, strides)
         b = read("b", self.dtype)
         self.b = None if b is None else b.reshape(self.x.shape[:-1])
         self.scales = read("scales", "float32")

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import ml_dtypes
@@ -87,9 +88,8 @@ def numpy_peers(problem: Problem) -> Peers:
         case "qr" if problem.flops <= MOST_WRAPPED_FLOPS and not problem.r_only:
             yield "NumPy", looped(lambda: np.linalg.qr(x), list)
         case "lstsq":
-            b = problem.b[..., None]
-            solve = scipy.linalg.lstsq
-            yield "SciPy gelsy", looped(lambda: solve(x, b, check_finite=False, lapack_driver="gelsy"), lambda y: [y[0]])
+            solve = partial(scipy.linalg.lstsq, x, problem.b[..., None], check_finite=False, lapack_driver="gelsy")
+            yield "SciPy gelsy", looped(solve, lambda y: [y[0]])
 
 
 def to_torch(array: np.ndarray) -> torch.Tensor:
@@ -157,7 +157,7 @@ def onnx_peers(problem: Problem) -> Peers:
         return
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
-    session = onnxruntime.InferenceSession(base64.b64decode(model["bytes"]), options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(base64.b64decode(model["bytes"]), options, ["CPUExecutionProvider"])
     binding = session.io_binding()
     binding.bind_input("x", "cpu", 0, model["x"]["type"], model["x"]["shape"], problem.storage.ctypes.data)
     binding.bind_output("y", "cpu", 0, model["y"]["type"], model["y"]["shape"], problem.out.ctypes.data)

@@ -1,10 +1,12 @@
 """Holds laneops and the native peers in one process, and runs them as worker.ts asks.
 
 Usage: worker.py BUILD_FOLDER EXCHANGE_FOLDER. Each line of input is [method, argument...] in JSON, and each line of
-output is {"result": ...} or {"error": ...}. Arrays travel as files in the exchange folder.
+output is {"result": ...} or {"error": ...}. Arrays travel as files in the exchange folder, which is removed at the end.
 """
 
 import json
+import shutil
+import signal
 import sys
 import time
 from functools import cached_property
@@ -63,8 +65,7 @@ class Worker:
         return seconds
 
 
-def main() -> None:
-    worker = Worker(*map(Path, sys.argv[1:]))
+def serve(worker: Worker) -> None:
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         try:
@@ -75,4 +76,10 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    build, exchange = map(Path, sys.argv[1:])
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit(1))
+    try:
+        serve(Worker(build, exchange))
+    finally:
+        shutil.rmtree(exchange)

@@ -1,6 +1,6 @@
 // This side of worker.py.
 import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -83,6 +83,5 @@ export class Worker {
 
   [Symbol.dispose](): void {
     this.#process.stdin.end();
-    rmSync(this.#exchange, { recursive: true });
   }
 }

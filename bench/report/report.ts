@@ -1,5 +1,5 @@
 // Results as tables.
-import { bytesOf, flopsOf, hasLimit, isLinalg, nameOf, type Row } from "../problems/row.ts";
+import { bytesOf, flopsOf, hasLimit, isLinalg, isTiny, nameOf, type Row } from "../problems/row.ts";
 import { type Column, duration, figure, percent, ratio, table } from "./format.ts";
 import {
   fastestPeer,
@@ -109,8 +109,9 @@ function sectionsOf(rows: Row[], faces: readonly Interface[], results: Results):
   return sections.filter(({ lines }) => lines.length > 0);
 }
 
+/** Tiny rows have targets of their own, against other peers. */
 function geometricMean({ lines }: Section): number {
-  const logs = lines.map(({ ratios }) => Math.log(ratios.peer)).filter(Number.isFinite);
+  const logs = lines.flatMap(({ row, ratios }) => (isTiny(row) || !ratios.peer ? [] : [Math.log(ratios.peer)]));
   return Math.exp(logs.reduce((a, b) => a + b, 0) / logs.length);
 }
 
@@ -144,7 +145,8 @@ export function describePlatforms({ hardware, js, native }: Results): string {
   const describe = (side: string, { target, versions, tile }: Platform) => {
     const software = Object.entries(versions).map(([name, version]) => `${name} ${version}`);
     const rates = Object.entries(tile).map(([dtype, rate]) => `${figure(rate)} GFLOP/s in ${dtype}`);
-    return `- ${side}: SIMD target ${target}. The bare GEMM tile runs at ${rates.join(" and ")}.\n  ${software.join(", ")}.`;
+    const machine = `SIMD target ${target}. The bare GEMM tile runs at ${rates.join(" and ")}.`;
+    return `- ${side}: ${machine}\n  ${software.join(", ")}.`;
   };
   return [`- Hardware: ${hardware}.`, js && describe("JavaScript", js), native && describe("Native", native)]
     .filter(Boolean)

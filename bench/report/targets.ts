@@ -73,16 +73,16 @@ function streamingGoal(row: Row, face: Interface, ratios: Ratios): Goal {
   // In WebAssembly these are bound by the processor's square root and by its stores.
   const bareSqrt = op === "sqrt" && !layout && (dtype === "float32" || dtype === "float64");
   const longRuns = ((size ?? shape).at(-1) ?? 0) >= LONG_RUN && op === "expand";
-  const match = atLeast("match", ratios.peer, MATCH);
-  if (face === "call") return longRuns ? times(0.5, ratios.peer) : match;
-  return bareSqrt || longRuns ? match : orTheLimit(times(2, ratios.peer), ratios);
+  if (bareSqrt || (longRuns && face === "plan")) return atLeast("match", ratios.peer, MATCH);
+  if (face === "call") return times(longRuns ? 0.5 : 1, ratios.peer);
+  return orTheLimit(times(2, ratios.peer), ratios);
 }
 
 function qrGoals(row: Row, face: Interface, ratios: Ratios): Goal[] {
   const { batch, m, n, k } = matricesOf(row);
   const side = Math.max(m, n);
   if (isTiny(row)) {
-    return face === "call" ? [{ ...atLeast("match ml-matrix", ratios.mlMatrix, MATCH), value: ratios.mlMatrix }] : [];
+    return face === "call" ? [{ ...times(1, ratios.mlMatrix, " ml-matrix"), value: ratios.mlMatrix }] : [];
   }
   const single = { js: side <= 100 ? 4 : 8, native: 2 };
   const lead = batch === 1 ? single : side <= 4 ? { js: 50, native: 10 } : { js: 8, native: 3 };
