@@ -1,0 +1,54 @@
+// The module that src/bindings defines.
+
+export type PlannerName =
+  | "sqrt"
+  | "cast"
+  | "copy"
+  | "expand"
+  | "quantize"
+  | "dequantize"
+  | "calibrate"
+  | "globalAveragePool"
+  | "mean"
+  | "qr"
+  | "lstsq"
+  | "layout";
+
+/** Pointers are unsigned addresses. A function that returns a status leaves a refusal's message at `text`. */
+export interface Native extends Readonly<Record<PlannerName, number>> {
+  readonly wasmMemory: WebAssembly.Memory;
+  readonly mailbox: number;
+  readonly text: number;
+  readonly target: number;
+  UTF8ToString(address: number): string;
+  configure(socBytes: number, threads: number, log: boolean): number;
+  plan(planner: number, internal: boolean): number;
+  run(executor: number, a: number, b: number, c: number, d: number, workspace: number): number;
+  destroy(executor: number): void;
+  allocate(bytes: number): number;
+  free(address: number): void;
+  allocatedBytes(): number;
+}
+
+/** As much of a Web Worker as Emscripten's pool uses. */
+export interface PoolWorker {
+  onmessage: ((event: MessageEvent) => void) | null;
+  postMessage(message: unknown): void;
+  terminate(): unknown;
+}
+
+export interface NativeOptions {
+  workers: PoolWorker[];
+  instantiateWasm(
+    imports: WebAssembly.Imports,
+    receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
+  ): void;
+}
+
+/** One of the four builds, as js/bundle.ts packs it. */
+export interface Build {
+  /** Emscripten's glue. */
+  createNative(options: NativeOptions): Promise<Native>;
+  /** The binary, as text that the host's `unpack` reads. */
+  readonly packedBinary: string;
+}

@@ -1,0 +1,56 @@
+import type { Layout } from "../operand.js";
+import { axisFromFront, leadingAxes, type Operator } from "../operator.js";
+import type {
+  ComplexDType,
+  DTypeOf,
+  FloatDType,
+  FloatingOf,
+  Input,
+  Made,
+  MaybeOutput,
+  Mode,
+  OutOption,
+  Returned,
+} from "../types.js";
+
+export interface MeanOptions<D = FloatDType | ComplexDType, Out = MaybeOutput> extends OutOption<Out> {
+  /** The axis or axes to average over; all by default. */
+  readonly axis?: number | ArrayLike<number> | undefined;
+  /** Whether those axes stay, with length 1. */
+  readonly keepDims?: boolean | undefined;
+  /** By default that of `out`, else that of `x`; integers give floats. */
+  readonly dtype?: D | undefined;
+}
+
+export interface Mean<M extends Mode> {
+  /**
+   * The mean over any axes, with an error that does not grow with their length.
+   *
+   * @example
+   * ops.mean([[1, 2], [3, 4]], { axis: 0 }).data; // 2, 3
+   */
+  mean<
+    X extends Input,
+    D extends FloatDType | ComplexDType = FloatingOf<DTypeOf<X>>,
+    Out extends MaybeOutput = undefined,
+  >(x: X, options?: MeanOptions<D, Out>): Returned<M, Out, Made<M, D>>;
+}
+
+export const mean: Operator = {
+  name: "mean",
+  arity: 1,
+  options: ["axis", "keepDims", "dtype"],
+  read(read, { axis, keepDims, dtype }, x) {
+    const axes =
+      axis == null ? [] : typeof axis === "object" ? read.integers(axis, "axis") : [read.integer(axis, "axis")];
+    return {
+      operands: [read.tensor(x, "x")],
+      asked: read.dtype(dtype, "dtype"),
+      parameters: [read.flag(keepDims, "keepDims"), ...axes],
+    };
+  },
+  loop(layouts, [, ...axes]) {
+    const reduced = axes.map((axis) => axisFromFront(axis, layouts[0] as Layout));
+    return leadingAxes(layouts, reduced.length > 0 ? Math.min(...reduced) : 0);
+  },
+};

@@ -1,0 +1,45 @@
+import { elementwise, type Operator } from "../operator.js";
+import type {
+  ComplexDType,
+  DTypeOf,
+  FloatDType,
+  FloatingOf,
+  Input,
+  Made,
+  MaybeOutput,
+  Mode,
+  OutOption,
+  Returned,
+} from "../types.js";
+
+export interface SqrtOptions<D = FloatDType | ComplexDType, Out = MaybeOutput> extends OutOption<Out> {
+  /** By default that of `out`, else that of `x`; integers give floats. */
+  readonly dtype?: D | undefined;
+}
+
+export interface Sqrt<M extends Mode> {
+  /**
+   * The square root of each element; the principal root of a complex one.
+   *
+   * @example
+   * ops.sqrt([1, 4, 9]).data; // 1, 2, 3
+   * ops.sqrt(x, { out: x }); // in place
+   */
+  sqrt<
+    X extends Input,
+    D extends FloatDType | ComplexDType = FloatingOf<DTypeOf<X>>,
+    Out extends MaybeOutput = undefined,
+  >(x: X, options?: SqrtOptions<D, Out>): Returned<M, Out, Made<M, D>>;
+}
+
+export const sqrt: Operator = {
+  name: "sqrt",
+  arity: 1,
+  options: ["dtype"],
+  read: (read, { dtype, out }, x) => ({
+    operands: [read.tensor(x, "x")],
+    asked: read.dtype(dtype, "dtype"),
+    parameters: [x === out ? 1 : 0],
+  }),
+  loop: elementwise,
+};

@@ -1,0 +1,118 @@
+import type { Data } from "./dtypes.js";
+import { type Axis, type Layout, movingAxes, operand, stridesOf } from "./operand.js";
+import { Window } from "./runtime.js";
+
+/** An input's gaps are copied along with it while that moves at most this many times the bytes that it needs. */
+const MAX_WASTE = 4;
+/** Below this many bytes, a loop is quicker than making a subarray. */
+const SHORT_RUN = 128;
+
+/**
+ * How a tensor in a JavaScript array gets into WebAssembly memory, or out of it: as runs of consecutive bytes, packed
+ * one after another. A dense tensor is one run. No value is converted here.
+ */
+export class Route {
+  /** The layout that C++ sees. */
+  readonly staged: Layout;
+  readonly bytes: number;
+  readonly #window: Window;
+  /** The first run's start and every run's length, in elements. */
+  readonly #first: number;
+  readonly #run: number;
+  /** The axes that lead from run to run, outermost first. */
+  readonly #loops: Axis[] = [];
+
+  constructor(memory: WebAssembly.Memory, layout: Layout, isOutput: boolean) {
+    const { type, shape } = layout;
+    const empty = shape.includes(0);
+    const strides = empty ? undefined : [...stridesOf(layout)];
+    let [run, needed, packed, origin] = [empty ? 0 : 1, 1, empty ? 0 : 1, 0];
+
+    for (const axis of empty ? [] : movingAxes(layout).sort((a, b) => Math.abs(a.stride) - Math.abs(b.stride))) {
+      const reach = (axis.extent - 1) * Math.abs(axis.stride);
+      needed *= axis.extent;
+      // An output's gaps are not ours to write.
+      if (this.#loops.length === 0 && run + reach <= needed * (isOutput ? 1 : MAX_WASTE)) {
+        packed = run += reach;
+        if (axis.stride < 0) origin += reach;
+      } else {
+        this.#loops.unshift(axis);
+        (strides as number[])[axis.index] = packed;
+        packed *= axis.extent;
+      }
+    }
+
+    this.staged = operand(type, shape, strides, origin, packed, undefined);
+    this.bytes = packed * type.bytes;
+    this.#window = new Window(memory, type.array, packed * type.parts);
+    this.#first = empty ? 0 : layout.offset - origin;
+    this.#run = run;
+  }
+
+  /** `shift` moves the tensor within `data`, in elements. */
+  copyIn(data: Data, shift: number, address: number): void {
+    const view = this.#window.at(address);
+    if (this.#loops.length > 0) this.#copyRuns(data, shift, view, true);
+    else if (data.length === view.length) view.set(data);
+    else view.set(data.subarray(this.#start(shift), this.#start(shift) + view.length));
+  }
+
+  copyOut(data: Data, shift: number, address: number): void {
+    const view = this.#window.at(address);
+    if (this.#loops.length > 0) this.#copyRuns(data, shift, view, false);
+    else data.set(view, this.#start(shift));
+  }
+
+  /** A dense output as a new array, which unlike an empty one need not be cleared first. */
+  copyToNew(address: number): Data {
+    return new this.staged.type.array(this.#window.at(address));
+  }
+
+  #start(shift: number): number {
+    return (this.#first + shift) * this.staged.type.parts;
+  }
+
+  #copyRuns(data: Data, shift: number, view: Data, inward: boolean): void {
+    // Integers, because a NaN may lose bits on its way through a number.
+    const { bytes } = this.staged.type;
+    const Words = bytes === 1 ? Uint8Array : bytes === 2 ? Uint16Array : Int32Array;
+    const wordsOf = ({ buffer, byteOffset, byteLength }: Data) =>
+      new Words(buffer as ArrayBuffer, byteOffset, byteLength / Words.BYTES_PER_ELEMENT);
+    const [outside, inside] = [wordsOf(data), wordsOf(view)];
+    const scale = bytes / Words.BYTES_PER_ELEMENT;
+    const run = this.#run * scale;
+    let packed = 0;
+
+    const walk = (depth: number, place: number): void => {
+      const { extent, stride } = this.#loops[depth] as Axis;
+      const step = stride * scale;
+      if (depth < this.#loops.length - 1) {
+        for (let i = 0; i < extent; i++) walk(depth + 1, place + i * step);
+        return;
+      }
+      if (inward) copyRow(outside, place, step, inside, packed, run, run, extent);
+      else copyRow(inside, packed, run, outside, place, step, run, extent);
+      packed += run * extent;
+    };
+    walk(0, (this.#first + shift) * scale);
+  }
+}
+
+type Words = Uint8Array | Uint16Array | Int32Array;
+
+function copyRow(
+  source: Words,
+  from: number,
+  fromStep: number,
+  target: Words,
+  to: number,
+  toStep: number,
+  run: number,
+  count: number,
+): void {
+  const long = run * source.BYTES_PER_ELEMENT >= SHORT_RUN;
+  for (let left = count; left > 0; left--, from += fromStep, to += toStep) {
+    if (long) target.set(source.subarray(from, from + run), to);
+    else for (let i = 0; i < run; i++) target[to + i] = source[from + i] as number;
+  }
+}

@@ -1,0 +1,37 @@
+// Runs the samples of docs/javascript.md, and the examples.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { transformSync } from "rolldown/utils";
+import { expect, test } from "vitest";
+import { ROOT, runModule } from "./support/node.js";
+
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+const samples = Array.from(read("docs/javascript.md").matchAll(/^```js\n(.*?)^```/gms), ([, code]) => code);
+
+test.each(samples.map((code, index) => [index + 1, code]))("sample %i shows its true values", async (_, code) => {
+  const setUp = code.includes("const ops") ? "" : 'import { load } from "laneops"; const ops = await load();';
+  const checked = code.replace(/^ *(.*); \/\/ → (.*)$/gm, 'deepStrictEqual($1, $2); console.log("checked");');
+  // Node 20 has no `using`.
+  const source = `import { deepStrictEqual } from "node:assert"; ${setUp}\n${checked.replace(/^using /gm, "const ")}`;
+  expect(await runModule(source)).toBe("checked\n".repeat(code.split("→").length - 1));
+});
+
+const runExample = (name) => runModule(transformSync(`${name}.ts`, read(`examples/${name}.ts`)).code);
+
+test("the tour uses all five operators", async () => {
+  const output = await runExample("tour");
+  expect(output).toMatch(/^SIMD target: WASM.*^sqrt.*^globalAveragePool.*^expand.*^quantize.*^qr/ms);
+  expect(output).toMatch(/each channel +0\.66\d* +0\.46\d* +0\.22\d*\n/);
+  expect(output).not.toMatch(/NaN/);
+});
+
+test("the curve fit finds gravity", async () => {
+  expect(await runExample("curve-fit")).toBe("thrown from 1.5 m at 12.0 m/s (rank 3)\ngravity: 9.8 m/s²\n");
+});
+
+test("the embeddings shrink to about a quarter, with small errors", async () => {
+  const output = await runExample("embeddings");
+  const [full, ...packed] = Array.from(output.matchAll(/(\d+) bytes/g), ([, bytes]) => Number(bytes));
+  expect(packed.map((bytes) => Math.round(full / bytes))).toEqual([4, 4]);
+  expect(output).toMatch(/^int8: .* error 0\.\d+%\nfloat8_e4m3fn: .* error [12]\.\d+%$/m);
+});

@@ -1,0 +1,59 @@
+// Compiled against the built declarations, and never run.
+import { type DType, type Input, load, type Plan, type Resident, type Tensor } from "laneops";
+import { Tensor as OnnxTensor } from "onnxruntime-common";
+
+type Same<A, B> = [A, B] extends [B, A] ? (0 extends 1 & A ? false : true) : false;
+declare function typeOf<Actual>(value: Actual): {
+  is<Expected>(...proof: Same<Actual, Expected> extends true ? [] : [never]): void;
+};
+
+const ops = await load({ threads: 2 });
+const x = { data: new Float32Array(6), shape: [2, 3] };
+declare const anything: Input;
+
+typeOf(ops.cast(x, "int8").data).is<Int8Array<ArrayBuffer>>();
+typeOf(ops.cast(x, "bfloat16").data).is<Uint16Array<ArrayBuffer>>();
+typeOf(ops.sqrt(x)).is<Tensor<"float32">>();
+typeOf(ops.sqrt([[1], [4]])).is<Tensor<"float64">>();
+typeOf(ops.sqrt(new BigInt64Array(1))).is<Tensor<"float64">>();
+typeOf(ops.sqrt(x, { dtype: "complex64" })).is<Tensor<"complex64">>();
+typeOf(ops.mean([new Uint8Array(1)], { axis: [0] })).is<Tensor<"float32">>();
+typeOf(ops.expand({ data: new Uint16Array(1), shape: [1], dtype: "float16" }, [2])).is<Tensor<"float16">>();
+typeOf(ops.copy({ data: [1], shape: [1] })).is<Tensor<"float64">>();
+typeOf(ops.copy(new ImageData(1, 1)).shape).is<number[]>();
+typeOf(ops.copy(new OnnxTensor("float32", [1]))).is<Tensor<"float32">>();
+typeOf(ops.copy(anything).dtype).is<DType>();
+typeOf(ops.sqrt(x, { out: x })).is<typeof x>();
+
+const params = ops.calibrate(x, { dtype: "uint8", axis: 0 });
+typeOf(ops.quantize(x, params)).is<Tensor<"uint8">>();
+typeOf(ops.quantize(x, { scales: 1 })).is<Tensor<"int8">>();
+typeOf(ops.dequantize(ops.quantize(x, params), params)).is<Tensor<"float32">>();
+typeOf(ops.dequantize(x, { ...params, to: "float16" })).is<Tensor<"float16">>();
+
+typeOf(ops.qr(x).q).is<Tensor<"float32">>();
+typeOf(ops.qr(x, { pivoting: true }).permutation).is<Tensor<"int32">>();
+typeOf(ops.lstsq(x, x).x).is<Tensor<"float32">>();
+typeOf(ops.lstsq(x, [1, 2]).x).is<Tensor<"float64">>();
+
+using resident = ops.alloc([2, 3], "float64");
+using factors = ops.plan.qr(resident);
+typeOf(factors.run().r.read()).is<Tensor<"float64">>();
+typeOf(ops.plan.cast(resident, "bool")).is<Plan<Resident<"bool">>>();
+typeOf(resident.borrow((data) => data[0])).is<number>();
+typeOf(ops.plan.quantize(x, ops.plan.calibrate(x).out).out).is<Resident<"int8">>();
+
+// @ts-expect-error: mode r has no q
+ops.qr(x, { mode: "r" }).q;
+// @ts-expect-error: only pivoting gives a permutation
+ops.qr(x).permutation;
+// @ts-expect-error: no such dtype
+ops.cast(x, "float");
+// @ts-expect-error: no such dtype
+ops.copy({ ...x, dtype: "f32" });
+// @ts-expect-error: not a quantized dtype
+ops.quantize(x, { scales: 1, dtype: "float32" });
+// @ts-expect-error: a misspelt option
+ops.quantize(x, { scales: 1, zeroPoint: 0 });
+// @ts-expect-error: plain numbers cannot be written to
+ops.sqrt(x, { out: [0] });
