@@ -1,5 +1,4 @@
 // Times contenders in turns, so that a drifting machine treats them alike.
-import { isLinalg, type Row } from "./problems/row.ts";
 import { isPeer } from "./report/results.ts";
 
 const WARM_UP_SECONDS = 0.04;
@@ -10,7 +9,7 @@ const ROUNDS = 5;
 const BUDGET_SECONDS = 0.8;
 /** So does a slow peer that is this far behind another. */
 const HOPELESS_RATIO = 2.5;
-/** A peer whose checked factorisation took this long is not called again. */
+/** A peer whose checked call took this long is not called again. */
 const SINGLE_SHOT_SECONDS = 0.7;
 
 export interface Runner {
@@ -50,12 +49,12 @@ class Lane {
 }
 
 /** Seconds per call, by contender. */
-export async function race(row: Row, runners: Runner[]): Promise<Record<string, number>> {
+export async function race(runners: Runner[]): Promise<Record<string, number>> {
   const lanes = runners.map((runner) => new Lane(runner));
   const peers = lanes.filter((lane) => isPeer(lane.runner.name));
   for (const lane of lanes) {
     const { checkedSeconds = 0 } = lane.runner;
-    if (isLinalg(row) && peers.includes(lane) && checkedSeconds > SINGLE_SHOT_SECONDS) lane.retire(checkedSeconds);
+    if (peers.includes(lane) && checkedSeconds > SINGLE_SHOT_SECONDS) lane.retire(checkedSeconds);
     else await lane.run(WARM_UP_SECONDS);
   }
   for (let round = 0; round < ROUNDS; round++) {
