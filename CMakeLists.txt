@@ -17,6 +17,9 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_INSTALL_MESSAGE NEVER)
 # Contraction into fused multiply-adds would make results depend on the SIMD target.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+# A precompiled header records its build tree's path and file times. ccache must keep it to that tree, without the times.
+string(MD5 build_tree ${PROJECT_BINARY_DIR})
+set(LANEOPS_CACHEABLE_PCH -DLANEOPS_BUILD_TREE=${build_tree} "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
 include(cmake/Dependencies.cmake)
 add_subdirectory(src/cpp)
@@ -32,8 +35,7 @@ endif()
 include(cmake/Install.cmake)
 if(LANEOPS_BUILD_TESTS)
   enable_testing()
-  # ccache can share a precompiled header between clones only if it records no file times.
-  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  add_compile_options(${LANEOPS_CACHEABLE_PCH})
   laneops_find_test_dependencies()
   add_subdirectory(tests/cpp)
 endif()

@@ -1,9 +1,9 @@
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*.cc)
 file(GLOB_RECURSE linalg_kernel_sources CONFIGURE_DEPENDS kernels/linalg/*.cc)
 file(GLOB_RECURSE planner_sources CONFIGURE_DEPENDS core/*.cc engine/*.cc ops/*.cc)
-file(GLOB thread_sources CONFIGURE_DEPENDS engine/threads.cc)
-list(REMOVE_ITEM kernel_sources ${linalg_kernel_sources} "")
-list(REMOVE_ITEM planner_sources ${thread_sources} "")
+set(thread_sources ${CMAKE_CURRENT_SOURCE_DIR}/engine/threads.cc)
+list(REMOVE_ITEM kernel_sources ${linalg_kernel_sources})
+list(REMOVE_ITEM planner_sources ${thread_sources})
 
 # What every file that includes an internal header is compiled with.
 add_library(laneops_options INTERFACE)
@@ -12,20 +12,23 @@ target_link_libraries(laneops_options INTERFACE laneops_highway laneops_eigen)
 
 function(laneops_add_objects target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
-  if(NOT arg_SOURCES)
-    set(arg_SOURCES ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
-    file(CONFIGURE OUTPUT ${arg_SOURCES} CONTENT "")
-  endif()
   add_library(${target} OBJECT ${arg_SOURCES})
   target_link_libraries(${target} PUBLIC laneops_options)
   target_compile_options(${target} PRIVATE
     -fno-exceptions -fno-rtti -fno-math-errno -fvisibility=hidden -ffunction-sections -fdata-sections ${arg_OPTIONS})
 endfunction()
 
+# The planner's files are short: parsing the standard library would take most of their time.
+function(laneops_precompile_standard_headers target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <memory> <optional> <span> <string_view>)
+  target_compile_options(${target} PRIVATE ${LANEOPS_CACHEABLE_PCH})
+endfunction()
+
 if(EMSCRIPTEN)
   # Objects built with atomics link into both the single-threaded and the threaded module.
   target_compile_options(laneops_options INTERFACE -matomics -mbulk-memory)
   laneops_add_objects(laneops_planner SOURCES ${planner_sources} OPTIONS -Os)
+  laneops_precompile_standard_headers(laneops_planner)
   laneops_add_objects(laneops_kernels SOURCES ${kernel_sources} OPTIONS -O2)
   laneops_add_objects(laneops_linalg_simd SOURCES ${linalg_kernel_sources} OPTIONS -O2)
   laneops_add_objects(laneops_linalg_relaxed SOURCES ${linalg_kernel_sources} OPTIONS -O2 -mrelaxed-simd)
@@ -39,18 +42,18 @@ target_link_libraries(laneops_options INTERFACE Threads::Threads)
 target_compile_definitions(laneops_options INTERFACE LANEOPS_THREADS)
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cc)
-# Kernels come first because they take longest to compile.
-laneops_add_objects(laneops_objects
-  SOURCES ${linalg_kernel_sources} ${kernel_sources} ${thread_sources} ${planner_sources} ${api_sources})
-set_target_properties(laneops_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+laneops_add_objects(laneops_kernels SOURCES ${linalg_kernel_sources} ${kernel_sources})
+laneops_add_objects(laneops_planner SOURCES ${thread_sources} ${planner_sources} ${api_sources})
+laneops_precompile_standard_headers(laneops_planner)
+set_target_properties(laneops_kernels laneops_planner PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # The same code with its internals visible, for tests.
-add_library(laneops_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:laneops_objects>)
+add_library(laneops_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:laneops_kernels> $<TARGET_OBJECTS:laneops_planner>)
 target_link_libraries(laneops_internal PUBLIC laneops_options)
 
 add_library(laneops SHARED)
 add_library(laneops::laneops ALIAS laneops)
-target_link_libraries(laneops PRIVATE laneops_objects)
+target_link_libraries(laneops PRIVATE laneops_kernels laneops_planner)
 target_include_directories(laneops PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(laneops PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
