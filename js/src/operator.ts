@@ -42,9 +42,9 @@ export function elementwise(layouts: readonly Layout[]): Loop {
   return { shape, firstAxes: [shape.length - (layouts[0] as Layout).shape.length] };
 }
 
-/** A loop over the first `count` axes of the first input; a negative count leaves that many out. */
-export function leadingAxes(layouts: readonly Layout[], count: number): Loop {
-  return { shape: (layouts[0] as Layout).shape.slice(0, count) };
+/** The batch that the first `count` axes of the first input make; a negative count leaves that many out. */
+export function batch(layouts: readonly Layout[], count: number): Loop {
+  return { shape: (layouts[0] as Layout).shape.slice(0, count), isBatch: true };
 }
 
 /** An axis that passed phase 1, counted from the front. */

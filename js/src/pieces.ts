@@ -1,18 +1,22 @@
 // Cuts a large call into pieces that pass through WebAssembly memory while they are still in the cache.
-import { countOf, type Dims, type Layout, movingAxes, type Slots, stridesOf, viewOf } from "./operand.js";
+import { countOf, type Dims, isContiguous, type Layout, movingAxes, type Slots, stridesOf, viewOf } from "./operand.js";
 
 /** The bytes of all of a piece's operands together. */
-export const PIECE_BYTES = 256 * 1024;
+const PIECE_BYTES = 256 * 1024;
 /** A call this small is quicker in one go. */
 const WHOLE_BYTES = 3 * PIECE_BYTES;
 /** Pieces are cut at multiples of this where they can be, which leaves kernels no tails. */
 const GRAIN = 64;
+/** C++ takes other paths for batches shorter than this, and they round differently. */
+const LEAST_BATCH = 17;
 
 /** The part of an operator's work that is a plain loop: no iteration reads or writes what another does. */
 export interface Loop {
   readonly shape: Dims;
   /** For each operand, the loop's axis that its first axis runs along, where that is not the first. */
   readonly firstAxes?: readonly number[];
+  /** Whether an iteration rounds a sum. Its bits are then those of the whole only in a long, contiguous piece. */
+  readonly isBatch?: boolean;
 }
 
 /** A loop, cut along `axis` into pieces of `length`, and one index at a time along the axes before it. */
@@ -44,18 +48,21 @@ export class Pieces {
     if (layouts.some((layout) => layout?.shape.includes(0) && layout.shape.length > 1)) return;
 
     const loop = findLoop();
-    for (let axis = 0; axis < loop.shape.length; axis++) {
+    if (loop.isBatch && !layouts.every((layout) => !layout || isContiguous(layout))) return;
+    const least = loop.isBatch ? LEAST_BATCH : 1;
+    for (const [axis, extent] of loop.shape.entries()) {
+      const inner = countOf(loop.shape.slice(axis + 1));
       const fit = Math.floor((PIECE_BYTES * scale) / bytesOf(new Pieces(loop, layouts, axis, 1).layoutsOf(1)));
-      if (fit === 0 && axis < loop.shape.length - 1) continue;
-      const length = Math.min(fit > GRAIN ? fit - (fit % GRAIN) : Math.max(fit, 1), loop.shape[axis] as number);
-      return countOf(loop.shape.slice(0, axis + 1)) > length ? new Pieces(loop, layouts, axis, length) : undefined;
+      if (fit === 0 && inner > least) continue;
+      const length = Math.min(Math.max(fit > GRAIN ? fit - (fit % GRAIN) : fit, Math.ceil(least / inner)), extent);
+      return countOf(loop.shape.slice(0, axis + 1)) >= 2 * length ? new Pieces(loop, layouts, axis, length) : undefined;
     }
     return undefined;
   }
 
-  /** The length of the shorter piece that ends each row of pieces, or 0. */
-  get rest(): number {
-    return (this.loop.shape[this.axis] as number) % this.length;
+  /** The last piece of each row also takes what is left over, so that none is short. */
+  get lastLength(): number {
+    return this.length + ((this.loop.shape[this.axis] as number) % this.length);
   }
 
   /** The operands of the first piece, if it had `length`. */
@@ -71,13 +78,14 @@ export class Pieces {
   }
 
   /** Visits each piece with its operands' distances from those of the first, in elements. */
-  each(visit: (shifts: readonly number[], isRest: boolean) => void): void {
+  each(visit: (shifts: readonly number[], isLast: boolean) => void): void {
     const walk = (axis: number, base: readonly number[]): void => {
       const extent = this.loop.shape[axis] as number;
-      for (let index = 0; index < extent; index += axis < this.axis ? 1 : this.length) {
+      const step = axis < this.axis ? 1 : this.length;
+      for (let index = 0; index + step <= extent; index += step) {
         const shifts = base.map((shift, slot) => shift + index * (this.#strides[slot]?.[axis] as number));
         if (axis < this.axis) walk(axis + 1, shifts);
-        else visit(shifts, extent - index < this.length);
+        else visit(shifts, extent - index < 2 * step);
       }
     };
     walk(

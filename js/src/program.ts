@@ -31,7 +31,7 @@ export class Program {
   readonly #key: Call;
   readonly #staged: number[] = [];
   readonly #pieces: Pieces | undefined;
-  /** The whole call; or a piece, and perhaps a shorter one. */
+  /** The whole call; or a piece, and the one that ends a row of pieces. */
   readonly #steps: Step[] = [];
 
   constructor(purpose: Purpose, call: Call, inOneGo = false) {
@@ -58,7 +58,7 @@ export class Program {
       this.#pieces = pieces;
       if (pieces) {
         this.#addStep(pieces.layoutsOf(pieces.length));
-        if (pieces.rest > 0) this.#addStep(pieces.layoutsOf(pieces.rest));
+        this.#addStep(pieces.layoutsOf(pieces.lastLength));
       } else if (this.#staged.every((slot) => !layouts[slot]?.strides && layouts[slot]?.offset === 0)) {
         this.#addStep(layouts, reply);
         reply = undefined;
@@ -127,7 +127,7 @@ export class Program {
       const output = operands[slot] as Operand;
       output.data ??= new output.type.array(output.capacity * output.type.parts);
     }
-    pieces.each((shifts, isRest) => (this.#steps[isRest ? 1 : 0] as Step).run(operands, staging, shifts));
+    pieces.each((shifts, isLast) => (this.#steps[isLast ? 1 : 0] as Step).run(operands, staging, shifts));
   }
 
   /** A flat output in the shape that it took. */

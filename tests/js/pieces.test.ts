@@ -1,7 +1,8 @@
 // A large plain call passes through WebAssembly memory in pieces. A plan on resident tensors does not.
+import fc from "fast-check";
 import { load } from "laneops";
 import { describe, expect, test } from "vitest";
-import { bytesOf, expectRefusal, expectSameBits, noise, readAll } from "./support/tensors.js";
+import { bytesOf, countOf, expectRefusal, expectSameBits, noise, readAll } from "./support/tensors.js";
 
 const whole = await load();
 const ramp = (length) => Float32Array.from({ length }, (_, index) => 0.001 * (1 + (index % 97)));
@@ -25,13 +26,12 @@ const CASES = [
   ["quantize", [2, 700_001], perAxis([2, 700_001], 1)],
   ["calibrate", [1201, 1203], { axis: 0, dtype: "uint8" }],
   ["globalAveragePool", [15, 2049, 7, 7]],
-  ["globalAveragePool", [2, 9, 300, 301]],
+  ["globalAveragePool", [37, 3, 200, 101]],
   ["mean", [1201, 1203], { axis: 1 }],
-  ["mean", [129, 3001, 3], { axis: 1 }],
-  ["mean", [4097, 3, 5, 21], { axis: [1, 3] }],
+  ["mean", [4097, 3, 5, 21], { axis: [-1, 2] }],
   ["qr", [50_001, 4, 4]],
   ["qr", [3, 417, 20, 17], { pivoting: true }],
-  ["qr", [25, 150, 140], { mode: "r" }],
+  ["qr", [85, 100, 90], { mode: "r" }],
   ["lstsq", [40_001, 8, 3], noise([40_001, 8])],
 ];
 
@@ -43,6 +43,35 @@ test.each(CASES)("%s of %j gives the bits of the whole, in little memory", async
   expect(ops.info().heapBytes).toBeLessThan(2 ** 22);
   plan.dispose();
   resident.dispose();
+});
+
+test("a batch gives the same bits in pieces as whole, whatever its shape", () => {
+  const { data } = noise([2 ** 22]);
+  const item = fc.oneof(
+    fc.tuple(
+      fc.constant("globalAveragePool"),
+      fc.tuple(fc.constantFrom(1, 2, 3, 7, 56, 300), fc.integer({ min: 1, max: 300 })),
+    ),
+    fc.tuple(fc.constant("qr"), fc.tuple(fc.constantFrom(2, 5, 16, 40, 400), fc.integer({ min: 1, max: 22 }))),
+  );
+  const dtypes = fc.constantFrom("float32", "float16", "float64");
+  const property = fc.property(
+    item,
+    dtypes,
+    fc.integer({ min: 1, max: 40 }),
+    fc.nat(),
+    ([op, tail], dtype, channels, seed) => {
+      const elements = op === "qr" ? 150_000 + (seed % 100_000) : 500_000 + (seed % 3_000_000);
+      const shape = [Math.max(Math.floor(elements / countOf([channels, ...tail])), 1), channels, ...tail];
+      const x = whole.cast({ data, shape, offset: 0 }, dtype);
+      const resident = whole.upload(x);
+      const plan = whole.plan[op](resident);
+      expectSameBits(whole[op](x), readAll(plan.run()));
+      plan.dispose();
+      resident.dispose();
+    },
+  );
+  fc.assert(property, { seed: 2027, numRuns: 100 });
 });
 
 test("views with gaps, and resident tensors, are walked in step", () => {

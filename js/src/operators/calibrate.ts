@@ -1,6 +1,6 @@
 import { BY_CODE, INT8 } from "../dtypes.js";
 import type { Layout } from "../operand.js";
-import { axisFromFront, leadingAxes, type Operator } from "../operator.js";
+import { axisFromFront, type Operator } from "../operator.js";
 import type { Input, Made, Mode, OutOption, Output, Returned, Tensor } from "../types.js";
 import type { QuantizedDType } from "./quantize.js";
 
@@ -63,7 +63,10 @@ export const calibrate: Operator = {
       read.flag(symmetric, "symmetric"),
     ],
   }),
-  loop: (layouts, [, axis]) => leadingAxes(layouts, axisFromFront(axis as number, layouts[0] as Layout) === 0 ? 1 : 0),
+  loop(layouts, [, axis]) {
+    const x = layouts[0] as Layout;
+    return { shape: axisFromFront(axis as number, x) === 0 ? x.shape.slice(0, 1) : [] };
+  },
   finish(result, [code, axis], isPlan) {
     result.dtype = BY_CODE.get(code)?.name;
     result.axis = Number.isNaN(axis) ? undefined : axis;

@@ -1,4 +1,4 @@
-import { leadingAxes, type Operator } from "../operator.js";
+import { batch, type Operator } from "../operator.js";
 import type { DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../types.js";
 
 export interface GlobalAveragePool<M extends Mode> {
@@ -19,5 +19,5 @@ export const globalAveragePool: Operator = {
   arity: 1,
   options: [],
   read: (read, _, x) => ({ operands: [read.tensor(x, "x")], asked: undefined, parameters: [] }),
-  loop: (layouts) => leadingAxes(layouts, 2),
+  loop: (layouts) => batch(layouts, 2),
 };

@@ -1,4 +1,4 @@
-import { leadingAxes, type Operator } from "../operator.js";
+import { batch, type Operator } from "../operator.js";
 import type {
   ComplexDType,
   DType,
@@ -60,7 +60,7 @@ export const lstsq: Operator = {
     asked: undefined,
     parameters: [read.number(rcond, "rcond")],
   }),
-  loop: (layouts) => leadingAxes(layouts, -2),
+  loop: (layouts) => batch(layouts, -2),
   finish(result, _, isPlan) {
     const rank = result.rank as Tensor<"int32">;
     if (!isPlan && rank.shape.length === 0) result.rank = rank.data[0];

@@ -1,5 +1,5 @@
 import type { Layout } from "../operand.js";
-import { axisFromFront, leadingAxes, type Operator } from "../operator.js";
+import { axisFromFront, batch, type Operator } from "../operator.js";
 import type {
   ComplexDType,
   DTypeOf,
@@ -50,7 +50,10 @@ export const mean: Operator = {
     };
   },
   loop(layouts, [, ...axes]) {
-    const reduced = axes.map((axis) => axisFromFront(axis, layouts[0] as Layout));
-    return leadingAxes(layouts, reduced.length > 0 ? Math.min(...reduced) : 0);
+    const x = layouts[0] as Layout;
+    const kept = x.shape.length - axes.length;
+    // The order in which columns are summed depends on how many there are.
+    const isOfRows = axes.length > 0 && axes.every((axis) => axisFromFront(axis, x) >= kept);
+    return batch(layouts, isOfRows ? kept : 0);
   },
 };

@@ -1,4 +1,4 @@
-import { leadingAxes, type Operator } from "../operator.js";
+import { batch, type Operator } from "../operator.js";
 import type { DType, DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Output, Returned } from "../types.js";
 
 const MODES = ["reduced", "complete", "r"] as const;
@@ -48,7 +48,7 @@ export const qr: Operator = {
       parameters: [code, read.flag(positive, "positive"), read.flag(pivoting, "pivoting")],
     };
   },
-  loop: (layouts) => leadingAxes(layouts, -2),
+  loop: (layouts) => batch(layouts, -2),
   finish(result, parameters) {
     if (MODES[parameters[0] as number] === "r") delete result.q;
   },
