@@ -51,6 +51,15 @@ describe("calibration", () => {
     fc.assert(property, { seed: 2027, numRuns: 300 });
   });
 
+  test.each([97, 513, 5000])("the peak is found anywhere in a row of %i", (length) => {
+    for (const Row of [Float32Array, Float64Array]) {
+      for (const at of [0, length >> 1, length - 1]) {
+        const row = new Row(length).fill(1).with(at, -254);
+        expect(ops.calibrate(row).scales.data[0]).toBe(2);
+      }
+    }
+  });
+
   test("parameters survive JSON and structured cloning exactly", () => {
     const dtypes = fc.constantFrom("int8", "uint8", "int32", "float8_e4m3fn", "float8_e5m2", "hifloat8");
     const property = fc.property(tensors, axes, dtypes, (x, axis, dtype) => {

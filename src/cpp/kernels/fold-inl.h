@@ -126,6 +126,10 @@ class Folder {
   }
 
   // Folds at least one vector's worth of elements into one vector.
+  // Clang 21 would turn the recursion into a loop, and start that from a wrong identity where Combine is a maximum.
+#if HWY_HAS_ATTRIBUTE(disable_tail_calls)
+  __attribute__((disable_tail_calls))
+#endif
   static HWY_NOINLINE V LongRow(Op op, const T* in, size_t length) {
     constexpr size_t kTreeLength = kTree * kWide;
     if (length > kChain * kTreeLength) {
