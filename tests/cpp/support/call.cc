@@ -77,7 +77,7 @@ testing::AssertionResult Succeeds(const Call& call) {
   Snapshot snapshot(call);
   if (auto result = Runs(call); !result) return result << call;
   for (const Tensor& output : call.outputs) {
-    if (output) snapshot.AllowChangesTo(output);
+    if (output.data() != nullptr) snapshot.AllowChangesTo(output);
   }
   auto result = snapshot.IsUnchanged();
   return result ? result : result << call;
