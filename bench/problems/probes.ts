@@ -48,7 +48,7 @@ function exactValues(row: Row, { x, scales, zeroPoints }: Inputs): (element: num
       case "dequantize":
         return (read() - zeroPoint) * scale;
       case "calibrate":
-        return fold((a, b) => Math.max(a, Math.abs(b))) / 127 || 1;
+        return Math.abs(fold((a, b) => Math.max(a, Math.abs(b)))) / 127 || 1;
       case "globalAveragePool":
       case "mean":
         return fold((a, b) => a + b) / count(reduced.map((i) => shape[i]));

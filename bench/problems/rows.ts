@@ -105,6 +105,7 @@ export const ROWS: Row[] = [
   row("qr", "complex128", [200, 200]),
   row("qr", "complex64", [512, 512]),
 
+  row("lstsq", "float64", [200, 20]),
   row("lstsq", "float64", [10000, 50]),
   row("lstsq", "float64", [500, 500]),
   row("lstsq", "float64", [100, 300]),

@@ -1,5 +1,5 @@
 // Results as tables.
-import { bytesOf, flopsOf, hasLimit, isLinalg, isTiny, nameOf, type Row } from "../problems/row.ts";
+import { bytesOf, flopsOf, hasLimit, isLinalg, nameOf, type Row } from "../problems/row.ts";
 import { type Column, duration, figure, percent, ratio, table } from "./format.ts";
 import {
   fastestPeer,
@@ -12,7 +12,7 @@ import {
   type Results,
   THREADED,
 } from "./results.ts";
-import { type Goal, goalsOf, isMet, MEAN_TARGETS, type Ratios, ratiosOf } from "./targets.ts";
+import { countsInMean, type Goal, goalsOf, isMet, MEAN_TARGETS, type Ratios, ratiosOf } from "./targets.ts";
 
 const TITLES: Record<Interface, string> = { plan: "JS plan", call: "JS plain call", c: "C" };
 const WORST_ROWS = 25;
@@ -109,9 +109,11 @@ function sectionsOf(rows: Row[], faces: readonly Interface[], results: Results):
   return sections.filter(({ lines }) => lines.length > 0);
 }
 
-/** Tiny rows have targets of their own, against other peers. */
 function geometricMean({ lines }: Section): number {
-  const logs = lines.flatMap(({ row, ratios }) => (isTiny(row) || !ratios.peer ? [] : [Math.log(ratios.peer)]));
+  const logs = lines
+    .filter(({ row, face }) => countsInMean(row, face))
+    .map(({ ratios }) => Math.log(ratios.peer))
+    .filter(Number.isFinite);
   return Math.exp(logs.reduce((a, b) => a + b, 0) / logs.length);
 }
 

@@ -12,6 +12,11 @@ const LONG_RUN = 64;
 /** What the geometric means over elementwise rows and reductions should reach. */
 export const MEAN_TARGETS: Partial<Record<Interface, number>> = { plan: 3, call: 2 };
 
+/** Tiny rows have targets of their own. Complex QR in JavaScript has only mathjs, which would swamp the rest. */
+export function countsInMean(row: Row, face: Interface): boolean {
+  return !isTiny(row) && !(row.op === "qr" && isComplex(row.dtype) && face !== "c");
+}
+
 export interface Goal {
   label: string;
   /** Unknown where there is nothing to compare with. */

@@ -49,13 +49,13 @@ export const mlMatrix: Peer = async (problem) => {
   const { row } = problem;
   if (!isLinalg(row) || isComplex(row.dtype) || !isAffordable(row)) return undefined;
   const { m, n } = matricesOf(row);
-  // Its QR takes no wide matrices; its SVD solves them.
+  // Its QR, on which `solve` rests, takes no wide matrices.
   if (m < n && row.op === "qr") return undefined;
-  const { Matrix, QrDecomposition, solve } = await import("ml-matrix");
+  const { Matrix, pseudoInverse, QrDecomposition, solve } = await import("ml-matrix");
   return batched(problem, {
     make: (entries, rows, columns) => Matrix.from1DArray(rows, columns, entries),
     factor(a, b) {
-      if (b) return [solve(a, b, m < n)];
+      if (b) return [m < n ? pseudoInverse(a).mmul(b) : solve(a, b)];
       const factors = new QrDecomposition(a);
       return [factors.orthogonalMatrix, factors.upperTriangularMatrix];
     },

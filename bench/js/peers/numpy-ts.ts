@@ -108,7 +108,7 @@ async function elementwise(problem: PeerProblem): Promise<Contender> {
 async function linalg({ row, x, b }: PeerProblem): Promise<Contender | undefined> {
   const { batch, m, n, k } = matricesOf(row);
   // Its lstsq takes one matrix, and forms both square factors of the SVD. Its QR drops imaginary parts.
-  const canSolve = batch === 1 && Math.max(m, n) ** 2 * k <= 1e7;
+  const canSolve = batch === 1 && Math.max(m, n) ** 2 * k <= 4e6;
   if (isComplex(row.dtype) || !isAffordable(row) || (b && !canSolve)) return undefined;
   const np = await loadNumpy();
   const operands = b ? [x, b] : [x];
