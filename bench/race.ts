@@ -1,4 +1,5 @@
 // Times contenders in turns, so that a drifting machine treats them alike.
+import { isLinalg, type Row } from "./problems/row.ts";
 import { isPeer } from "./report/results.ts";
 
 const WARM_UP_SECONDS = 0.04;
@@ -9,7 +10,7 @@ const ROUNDS = 5;
 const BUDGET_SECONDS = 0.8;
 /** So does a slow peer that is this far behind another. */
 const HOPELESS_RATIO = 2.5;
-/** A peer whose checked call took this long is not called again. */
+/** A peer whose checked factorisation took this long is not called again. Other work may just have met fresh pages. */
 const SINGLE_SHOT_SECONDS = 0.7;
 
 export interface Runner {
@@ -22,18 +23,16 @@ export interface Runner {
 
 class Lane {
   readonly runner: Runner;
-  /** Seconds per call: the median of the best round. */
-  best = Infinity;
+  readonly isPeer: boolean;
+  /** Seconds per call: the median of the best round. A peer's checked call counts as a round. */
+  best: number;
   spent = 0;
   #calls = 1;
 
   constructor(runner: Runner) {
     this.runner = runner;
-  }
-
-  retire(seconds: number): void {
-    this.best = seconds;
-    this.spent = Infinity;
+    this.isPeer = isPeer(runner.name);
+    this.best = (this.isPeer && runner.checkedSeconds) || Infinity;
   }
 
   async run(duration: number): Promise<void> {
@@ -49,21 +48,15 @@ class Lane {
 }
 
 /** Seconds per call, by contender. */
-export async function race(runners: Runner[]): Promise<Record<string, number>> {
+export async function race(row: Row, runners: Runner[]): Promise<Record<string, number>> {
   const lanes = runners.map((runner) => new Lane(runner));
-  const peers = lanes.filter((lane) => isPeer(lane.runner.name));
-  for (const lane of lanes) {
-    const { checkedSeconds = 0 } = lane.runner;
-    if (peers.includes(lane) && checkedSeconds > SINGLE_SHOT_SECONDS) lane.retire(checkedSeconds);
-    else await lane.run(WARM_UP_SECONDS);
-  }
+  const peers = lanes.filter((lane) => lane.isPeer);
+  const racing = lanes.filter((lane) => !(isLinalg(row) && lane.isPeer && lane.best > SINGLE_SHOT_SECONDS));
+  for (const lane of racing) await lane.run(WARM_UP_SECONDS);
   for (let round = 0; round < ROUNDS; round++) {
     const hopeless = Math.max(WARM_UP_SECONDS, HOPELESS_RATIO * Math.min(...peers.map((lane) => lane.best)));
-    for (const lane of lanes) {
-      // One slow call may be an accident, so the checked call must have been slow too.
-      const isBehind = peers.includes(lane) && Math.min(lane.best, lane.runner.checkedSeconds ?? 0) > hopeless;
-      if (isBehind || lane.spent > BUDGET_SECONDS) continue;
-      await lane.run(ROUND_SECONDS);
+    for (const lane of racing) {
+      if (lane.spent <= BUDGET_SECONDS && !(lane.isPeer && lane.best > hopeless)) await lane.run(ROUND_SECONDS);
     }
   }
   return Object.fromEntries(lanes.map((lane) => [lane.runner.name, lane.best]));

@@ -88,7 +88,7 @@ export async function measureJs(problem: Problem, interfaces: JsInterface[], wit
   for (const face of interfaces) {
     const runners = racing.map(({ name, contender, seconds }) => runnerOf(name, contender[face], seconds));
     if (hasLimit(row)) runners.push(copyRunner(bytesOf(row)));
-    result[face] = { seconds: await race(runners), faults };
+    result[face] = { seconds: await race(row, runners), faults };
   }
   for (const contender of opened) await contender.dispose();
   return result;

@@ -29,5 +29,5 @@ export async function measureNative(worker: Worker, problem: Problem, withPeers:
   else if (isTiny(row)) await enter(PHASE_TWO, "phase_two");
   if (hasLimit(row)) await enter(LIMIT, "limit");
   if (withPeers && hasPeers(row)) for (const name of await worker.ask<string[]>("enter_peers")) await enter(name);
-  return { seconds: await race(runners), faults };
+  return { seconds: await race(row, runners), faults };
 }

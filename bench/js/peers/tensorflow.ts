@@ -1,7 +1,7 @@
 // TensorFlow.js on its WebAssembly backend. It has only float32 and int32, which stands in for 8-bit integers.
 import type { Tensor } from "@tensorflow/tfjs-core";
 import { type DType, isInteger, rangeOf } from "../../problems/dtypes.ts";
-import { matricesOf, outputsOf, type Row, scaleShape, storedAs } from "../../problems/row.ts";
+import { count, matricesOf, outputsOf, type Row, scaleShape, storedAs } from "../../problems/row.ts";
 import { floatZeroPoints, fromLibrary, fromSteps, once, type Peer } from "../contender.ts";
 
 const loadTensorFlow = once(async () => {
@@ -19,6 +19,8 @@ function canDo(row: Row): boolean {
   if (!isHeld(row.dtype) || !isHeld(row.to ?? row.dtype) || row.op === "lstsq") return false;
   // Its clone shares storage.
   if (row.op === "copy") return row.layout !== undefined;
+  // It broadcasts an element at a time, which takes seconds on a large tensor.
+  if (row.size) return count(row.size) <= 1e6;
   if (row.op !== "qr") return true;
   // It runs a dozen kernels a column, one of them m x m.
   const { batch, m, n } = matricesOf(row);
