@@ -1,8 +1,4 @@
-// Makes js/dist from js/src and the four WebAssembly modules.
-//
-// A binary travels inside a JavaScript module, the one kind of file that every bundler follows. For browsers it is
-// gzipped before it becomes base64: a server's own compression then takes the base64 back out, and the download is
-// that of the binary. For Node it is not, since loading zlib would take longer than all the rest.
+// Makes js/dist from js/src, its declarations and the four WebAssembly modules.
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -13,43 +9,46 @@ type Host = "browser" | "node";
 
 const here = import.meta.dirname;
 const dist = join(here, "dist");
-const built = join(here, "../build");
-
-function readModule(name: string, extension: string): Buffer {
-  return readFileSync(join(built, "wasm/modules", `laneops-${name}.${extension}`));
-}
+const modules = join(here, "../build/wasm/modules");
+const declarations = join(here, "../build/types/src");
 
 /** Emscripten's script, which defines `createNative`, without its guesses at a module system or its file's name. */
 function readGlue(name: string): string {
-  const script = readModule(name, "js").toString();
+  const script = readFileSync(join(modules, `laneops-${name}.js`), "utf8");
   return script.slice(0, script.lastIndexOf("if (typeof exports ===")).replaceAll(`laneops-${name}.wasm`, "");
 }
 
-function buildSource(name: string, host: Host): string {
-  const binary = readModule(name, "wasm");
-  const packed = (host === "browser" ? gzipSync(binary, { level: 9 }) : binary).toString("base64");
-  return `${readGlue(name)}\nexport { createNative };\nexport const packedBinary = "${packed}";`;
+function glueFor(pool: string): string {
+  const glue = readGlue(`simd-${pool}`);
+  if (glue !== readGlue(`relaxed-${pool}`)) throw new Error(`the two ${pool} builds no longer have the same glue`);
+  return glue;
 }
 
-function workerSource(): string {
-  const glue = readGlue("simd-threads");
-  if (glue !== readGlue("relaxed-threads")) throw new Error("the threaded builds no longer share one worker script");
-  return minifySync("worker.js", `${glue}\ncreateNative();\npostMessage("started");`).code;
-}
+const worker = minifySync("worker.js", `${glueFor("threads")}\ncreateNative();\npostMessage("started");`).code;
 
-const worker = workerSource();
+/** The source of `#kind/name`, for each kind in src/generated.d.ts. */
+const GENERATORS: Record<string, (name: string) => string> = {
+  glue: (pool) => `${glueFor(pool)}\nexport { createNative };`,
+  packed(name) {
+    const binary = gzipSync(readFileSync(join(modules, `laneops-${name}.wasm`)), { level: 9 }).toString("base64");
+    return `${readGlue(name)}\nexport { createNative };\nexport const binary = "${binary}";`;
+  },
+  text: () => `export const source = ${JSON.stringify(worker)};`,
+};
 
 function generated(host: Host): Plugin {
   return {
     name: "laneops",
     resolveId(id) {
       if (id === "#host") return join(here, "src/hosts", `${host}.ts`);
-      return id.startsWith("#build/") ? `\0${id.slice(1)}` : null;
+      if (host === "node" && id.startsWith("#packed/")) {
+        return { id: `../browser/laneops-${id.slice("#packed/".length)}.js`, external: true };
+      }
+      return id.startsWith("#") ? `\0${id.slice(1)}` : null;
     },
     load(id) {
-      if (!id.startsWith("\0build/")) return null;
-      const name = id.slice("\0build/".length);
-      return name === "worker-source" ? `export const source = ${JSON.stringify(worker)};` : buildSource(name, host);
+      const [, kind = "", name = ""] = /^\0(\w+)\/(.*)/.exec(id) ?? [];
+      return GENERATORS[kind]?.(name) ?? null;
     },
   };
 }
@@ -63,9 +62,8 @@ async function bundle(folder: string, host: Host, format: "esm" | "cjs"): Promis
     output: {
       dir: join(dist, folder),
       format,
-      minify: { mangle: { keepNames: { class: true, function: false } } },
       chunkFileNames: "laneops-[name].js",
-      dynamicImportInCjs: false,
+      minify: { mangle: { keepNames: { class: true, function: false } } },
     },
   });
 }
@@ -77,9 +75,10 @@ await Promise.all([
   bundle("require", "node", "cjs"),
 ]);
 writeFileSync(join(dist, "browser/laneops-worker.js"), worker);
+cpSync(modules, join(dist, "wasm"), { recursive: true, filter: (path) => !path.endsWith(".js") });
 
 // TypeScript reads declarations as CommonJS or not by the nearest package.json, so `require` needs its own copy.
-const isPublic = (path: string) => !path.includes("/hosts");
-for (const folder of ["types", "require"])
-  cpSync(join(built, "types/src"), join(dist, folder), { recursive: true, filter: isPublic });
+for (const folder of ["types", "require"]) {
+  cpSync(declarations, join(dist, folder), { recursive: true, filter: (path) => !path.endsWith("hosts") });
+}
 writeFileSync(join(dist, "require/package.json"), '{ "type": "commonjs" }\n');

@@ -1,11 +1,15 @@
 // The modules that js/bundle.ts makes from Emscripten's output.
 
-declare module "#build/worker-source" {
-  /** The script of a pool thread. */
-  export const source: string;
+declare module "#glue/*" {
+  export const createNative: import("./native.js").CreateNative;
 }
 
-declare module "#build/*" {
-  export const createNative: import("./native.js").Build["createNative"];
-  export const packedBinary: string;
+declare module "#packed/*" {
+  export const createNative: import("./native.js").CreateNative;
+  export const binary: string;
+}
+
+declare module "#text/worker-source" {
+  /** The script of a pool thread. */
+  export const source: string;
 }

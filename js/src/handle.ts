@@ -38,7 +38,7 @@ export class Leases {
   }
 }
 
-/** The lifetime of a resident tensor or a plan. */
+/** The lifetime of a resident tensor or a plan. Both are frozen, which also keeps reactive frameworks from proxying them. */
 export class Handle {
   readonly #leases: Leases;
   readonly #tensor: Operand | undefined;

@@ -18,13 +18,20 @@ type Described = Partial<
 const CONTAINER_NAMES: readonly unknown[] = ["array", "buffer", "uint8_clamped", "bigint64", "biguint64"];
 
 export function readTensor(read: Reader, value: unknown, name: string, rule?: NumbersRule): Operand {
-  if (typeof value === "number") return fromRows(read, [[value]], rule ? [1] : [], name, rule);
+  if (typeof value === "number") return fromNumber(value, rule);
   if (typeof value !== "object") return read.expected(name, value, "a tensor");
   if (Array.isArray(value)) return fromNested(read, value, name, rule);
   const type = naturalType(value);
   if (type) return dense(type, [(value as Data).length], storageOf(read, value as Data, type, name), "flat");
   if (value instanceof Handle) return Handle.operandOf(value, read.instance.runtime, read.name, name);
   return fromDescribed(read, value as Described, name, rule);
+}
+
+function fromNumber(value: number, rule: NumbersRule | undefined): Operand {
+  const type = rule?.([value]) ?? FLOAT64;
+  const data = new type.array(1);
+  data[0] = value;
+  return dense(type, rule ? [1] : [], data, "numbers");
 }
 
 function fromDescribed(read: Reader, given: Described, name: string, rule: NumbersRule | undefined): Operand {

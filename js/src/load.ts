@@ -1,6 +1,6 @@
-import { startWorker, unpack } from "#host";
+import { compileBuild, startWorker } from "#host";
 import { OUT_OF_MEMORY, refuse } from "./errors.js";
-import type { Build, Native, NativeOptions, PoolWorker } from "./native.js";
+import type { Build, BuildName, Native, NativeOptions, PoolWorker } from "./native.js";
 import { createOps, type Ops } from "./ops.js";
 import { Runtime } from "./runtime.js";
 import { Values } from "./values.js";
@@ -17,13 +17,7 @@ export interface LoadOptions {
 /** The size of the pool in C++. */
 const MAX_THREADS = 256;
 
-// Each build is a module of its own, so that a page fetches only the one that it runs.
-const BUILDS = {
-  simd: { single: () => import("#build/simd-single"), threads: () => import("#build/simd-threads") },
-  relaxed: { single: () => import("#build/relaxed-single"), threads: () => import("#build/relaxed-threads") },
-};
-
-const compiled = new Map<Build, WebAssembly.Module>();
+const compiled = new Map<BuildName, Build>();
 
 /** Ends the workers of an instance that nothing uses any more. */
 const abandoned = new FinalizationRegistry(stopAll);
@@ -43,8 +37,8 @@ export async function load(options?: LoadOptions): Promise<Ops> {
   const relaxedSimd = supports(RELAXED_SIMD);
   const workers = await startWorkers(threads - 1);
   try {
-    const build = await BUILDS[relaxedSimd ? "relaxed" : "simd"][workers.length > 0 ? "threads" : "single"]();
-    const runtime = new Runtime(await instantiate(build, workers), workers.length + 1, log);
+    const name = `${relaxedSimd ? "relaxed" : "simd"}-${workers.length > 0 ? "threads" : "single"}` as const;
+    const runtime = new Runtime(await instantiate(name, workers), workers.length + 1, log);
     runtime.configure(soc);
     if (workers.length > 0) abandoned.register(runtime, workers);
     return createOps(runtime, soc, relaxedSimd);
@@ -90,15 +84,16 @@ function stopAll(workers: PoolWorker[]): void {
   for (const worker of workers) worker.terminate();
 }
 
-async function instantiate(build: Build, workers: PoolWorker[]): Promise<Native> {
-  const module = compiled.get(build) ?? (await WebAssembly.compile(await unpack(build.packedBinary)));
-  compiled.set(build, module);
+async function instantiate(name: BuildName, workers: PoolWorker[]): Promise<Native> {
+  const build = compiled.get(name) ?? (await compileBuild(name));
+  compiled.set(name, build);
+  const { createNative, module } = build;
   return new Promise((resolve, reject) => {
     const instantiateWasm: NativeOptions["instantiateWasm"] = (imports, receive) => {
       WebAssembly.instantiate(module, imports)
         .then((instance) => receive(instance, module))
         .catch(reject);
     };
-    build.createNative({ workers: [...workers], instantiateWasm }).then(resolve, reject);
+    createNative({ workers: [...workers], instantiateWasm }).then(resolve, reject);
   });
 }

@@ -45,10 +45,12 @@ export interface NativeOptions {
   ): void;
 }
 
-/** One of the four builds, as js/bundle.ts packs it. */
+/** Emscripten's glue. */
+export type CreateNative = (options: NativeOptions) => Promise<Native>;
+
+export type BuildName = `${"simd" | "relaxed"}-${"single" | "threads"}`;
+
 export interface Build {
-  /** Emscripten's glue. */
-  createNative(options: NativeOptions): Promise<Native>;
-  /** The binary, as text that the host's `unpack` reads. */
-  readonly packedBinary: string;
+  readonly createNative: CreateNative;
+  readonly module: WebAssembly.Module;
 }

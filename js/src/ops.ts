@@ -89,9 +89,9 @@ export function createOps(runtime: Runtime, soc: string, relaxedSimd: boolean): 
     info(): Info {
       enter("info");
       instance.forget();
-      const { native, threads, memory } = runtime;
+      const { native, threads, buffer } = runtime;
       const [target, liveBytes] = [native.UTF8ToString(native.target), native.allocatedBytes()];
-      return { target, relaxedSimd, threads, soc, heapBytes: memory.buffer.byteLength, liveBytes };
+      return { target, relaxedSimd, threads, soc, heapBytes: buffer.byteLength, liveBytes };
     },
   };
   return ops as unknown as Ops;

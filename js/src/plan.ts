@@ -36,6 +36,7 @@ export class OperatorPlan extends Handle implements Plan<unknown> {
     this.#staging = staging;
     this.#outside = present.filter(({ data }) => data);
     this.#owned = owned;
+    Object.freeze(this);
   }
 
   static create(instance: Instance, operator: Operator, call: Call, out: unknown): OperatorPlan {

@@ -168,7 +168,7 @@ export class Program {
   #addStep(layouts: Slots<Layout>, planned?: Reply): void {
     const { runtime, operator, name } = this.#purpose;
     const routes = layouts.map((layout, slot) =>
-      layout && this.#staged.includes(slot) ? new Route(runtime.memory, layout, slot >= this.inputCount) : undefined,
+      layout && this.#staged.includes(slot) ? new Route(runtime, layout, slot >= this.inputCount) : undefined,
     );
     const request = (): Request => ({
       operands: layouts.map((layout, slot) => routes[slot]?.staged ?? layout),

@@ -33,8 +33,8 @@ export class ResidentTensor extends Handle implements Resident {
     this.shape = Object.freeze([...shape]);
     this.#instance = instance;
     this.#tensor = tensor;
-    if (isContiguous(tensor))
-      this.#window = new Window(instance.runtime.memory, type.array, countOf(shape) * type.parts);
+    if (isContiguous(tensor)) this.#window = new Window(instance.runtime, type.array, countOf(shape) * type.parts);
+    Object.freeze(this);
   }
 
   /** A dense tensor that holds zeros, or else a copy of `contents`. */
@@ -44,7 +44,7 @@ export class ResidentTensor extends Handle implements Resident {
     const resident = new ResidentTensor(instance, dense(type, [...shape], undefined, "described", address));
     try {
       if (contents) resident.#fill(call, contents);
-      else new Uint8Array(instance.runtime.memory.buffer, address, countOf(shape) * type.bytes).fill(0);
+      else new Uint8Array(instance.runtime.buffer, address, countOf(shape) * type.bytes).fill(0);
     } catch (error) {
       resident.dispose();
       throw error;

@@ -11,9 +11,9 @@ export function toTensor({ data, shape, type }: Operand): Tensor {
 export function assemble(operator: Operator, outputs: Slots<object>, parameters: Dims, isPlan: boolean): unknown {
   if (!operator.outputs) return outputs[0];
   const result: Record<string, unknown> = {};
-  operator.outputs.forEach((key, index) => {
-    if (outputs[index]) result[key] = outputs[index];
-  });
+  for (let index = 0; index < operator.outputs.length; index++) {
+    if (outputs[index]) result[operator.outputs[index] as string] = outputs[index];
+  }
   operator.finish?.(result, parameters, isPlan);
   return result;
 }

@@ -1,6 +1,6 @@
 import type { Data } from "./dtypes.js";
-import { type Axis, type Layout, movingAxes, operand, stridesOf } from "./operand.js";
-import { Window } from "./runtime.js";
+import { type Axis, countOf, type Layout, movingAxes, operand, stridesOf } from "./operand.js";
+import { type Runtime, Window } from "./runtime.js";
 
 /** An input's gaps are copied along with it while that moves at most this many times the bytes that it needs. */
 const MAX_WASTE = 4;
@@ -20,40 +20,27 @@ export class Route {
   readonly #first: number;
   readonly #run: number;
   /** The axes that lead from run to run, outermost first. */
-  readonly #loops: Axis[] = [];
+  readonly #loops: Axis[];
 
-  constructor(memory: WebAssembly.Memory, layout: Layout, isOutput: boolean) {
+  constructor(runtime: Runtime, layout: Layout, isOutput: boolean) {
     const { type, shape } = layout;
-    const empty = shape.includes(0);
-    const strides = empty ? undefined : [...stridesOf(layout)];
-    let [run, needed, packed, origin] = [empty ? 0 : 1, 1, empty ? 0 : 1, 0];
-
-    for (const axis of empty ? [] : movingAxes(layout).sort((a, b) => Math.abs(a.stride) - Math.abs(b.stride))) {
-      const reach = (axis.extent - 1) * Math.abs(axis.stride);
-      needed *= axis.extent;
-      // An output's gaps are not ours to write.
-      if (this.#loops.length === 0 && run + reach <= needed * (isOutput ? 1 : MAX_WASTE)) {
-        packed = run += reach;
-        if (axis.stride < 0) origin += reach;
-      } else {
-        this.#loops.unshift(axis);
-        (strides as number[])[axis.index] = packed;
-        packed *= axis.extent;
-      }
-    }
-
-    this.staged = operand(type, shape, strides, origin, packed, undefined);
-    this.bytes = packed * type.bytes;
-    this.#window = new Window(memory, type.array, packed * type.parts);
-    this.#first = empty ? 0 : layout.offset - origin;
-    this.#run = run;
+    const count = countOf(shape);
+    const packing = layout.strides && count > 0 ? pack(layout, isOutput) : undefined;
+    const origin = packing?.origin ?? 0;
+    const capacity = packing?.capacity ?? count;
+    this.staged = operand(type, shape, packing?.strides, origin, capacity, undefined);
+    this.bytes = capacity * type.bytes;
+    this.#window = new Window(runtime, type.array, capacity * type.parts);
+    this.#first = count > 0 ? layout.offset - origin : 0;
+    this.#run = packing?.run ?? count;
+    this.#loops = packing?.loops ?? [];
   }
 
   /** `shift` moves the tensor within `data`, in elements. */
   copyIn(data: Data, shift: number, address: number): void {
     const view = this.#window.at(address);
     if (this.#loops.length > 0) this.#copyRuns(data, shift, view, true);
-    else if (data.length === view.length) view.set(data);
+    else if (data.length === this.#window.length) view.set(data);
     else view.set(data.subarray(this.#start(shift), this.#start(shift) + view.length));
   }
 
@@ -96,6 +83,26 @@ export class Route {
     };
     walk(0, (this.#first + shift) * scale);
   }
+}
+
+/** Makes one run of as many of the innermost axes as lie close together. The others become loops. */
+function pack(layout: Layout, isOutput: boolean) {
+  const packing = { strides: [...stridesOf(layout)], origin: 0, capacity: 1, run: 1, loops: [] as Axis[] };
+  let needed = 1;
+  for (const axis of movingAxes(layout).sort((a, b) => Math.abs(a.stride) - Math.abs(b.stride))) {
+    const reach = (axis.extent - 1) * Math.abs(axis.stride);
+    needed *= axis.extent;
+    // An output's gaps are not ours to write.
+    if (packing.loops.length === 0 && packing.run + reach <= needed * (isOutput ? 1 : MAX_WASTE)) {
+      packing.capacity = packing.run += reach;
+      if (axis.stride < 0) packing.origin += reach;
+    } else {
+      packing.loops.unshift(axis);
+      packing.strides[axis.index] = packing.capacity;
+      packing.capacity *= axis.extent;
+    }
+  }
+  return packing;
 }
 
 type Words = Uint8Array | Uint16Array | Int32Array;

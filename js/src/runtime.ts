@@ -32,26 +32,31 @@ export interface Reply {
 /** A typed array over WebAssembly memory, made again only when it has moved or growth has detached it. */
 export class Window {
   #view: Data | undefined;
+  #buffer: ArrayBufferLike | undefined;
   #address = 0;
 
   constructor(
-    readonly memory: WebAssembly.Memory,
+    readonly runtime: Runtime,
     readonly array: DataConstructor,
     readonly length: number,
   ) {}
 
   at(address: number): Data {
-    if (this.#address !== address || !this.#view?.length) {
-      this.#view = new this.array(this.memory.buffer, address, this.length);
+    if (this.#address !== address || this.#buffer !== this.runtime.buffer) {
+      this.#buffer = this.runtime.buffer;
       this.#address = address;
+      this.#view = new this.array(this.#buffer, address, this.length);
     }
-    return this.#view;
+    return this.#view as Data;
   }
 }
 
 /** One instance of the module: its two phases and its memory. src/bindings/mailbox.h gives the order of the words. */
 export class Runtime {
-  readonly memory: WebAssembly.Memory;
+  /** Phase 2. The module has so many properties that engines look each one up slowly. */
+  readonly run: Native["run"];
+  /** The memory, fetched again after whatever may grow it. */
+  buffer: ArrayBufferLike;
   /** Set while a callback holds a view of the memory. */
   lent = false;
   readonly #mailbox: Window;
@@ -61,14 +66,16 @@ export class Runtime {
     readonly threads: number,
     readonly log: ((line: string) => void) | undefined,
   ) {
-    this.memory = native.wasmMemory;
-    this.#mailbox = new Window(this.memory, FLOAT64.array, MAILBOX_WORDS);
+    this.run = native.run;
+    this.buffer = native.wasmMemory.buffer;
+    this.#mailbox = new Window(this, FLOAT64.array, MAILBOX_WORDS);
   }
 
   configure(soc: string): void {
     const name = new TextEncoder().encode(soc.slice(0, MAX_LIST));
-    new Uint8Array(this.memory.buffer, this.native.mailbox).set(name);
+    new Uint8Array(this.buffer, this.native.mailbox).set(name);
     const status = this.native.configure(name.length, this.threads, this.log !== undefined);
+    this.buffer = this.native.wasmMemory.buffer;
     if (status !== 0) this.fail("load", status);
   }
 
@@ -89,12 +96,14 @@ export class Runtime {
 
   allocate(call: string, bytes: number): number {
     const address = bytes <= MAX_BYTES ? this.native.allocate(bytes) : 0;
+    this.buffer = this.native.wasmMemory.buffer;
     return address || refuse(call, `${showBytes(bytes)} do not fit in WebAssembly memory`, OUT_OF_MEMORY);
   }
 
   plan(call: string, planner: PlannerName, request: Request, internal: boolean): Reply {
     this.#write(request);
     const executor = this.native.plan(this.native[planner], internal);
+    this.buffer = this.native.wasmMemory.buffer;
     const words = this.#words();
     let position = 0;
     const next = () => words[position++] as number;

@@ -1,12 +1,7 @@
 // What loading needs from a page or a Web Worker.
 import type { PoolWorker } from "../native.js";
 
-export async function unpack(packed: string): Promise<BufferSource> {
-  const characters = atob(packed);
-  const gzipped = new Uint8Array(characters.length);
-  for (let i = 0; i < gzipped.length; i++) gzipped[i] = characters.charCodeAt(i);
-  return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
+export { unpackBuild as compileBuild } from "./packed.js";
 
 /**
  * Undefined where memory cannot be shared or no worker starts. The script is a file, which a strict content security
@@ -17,7 +12,7 @@ export async function startWorker(): Promise<PoolWorker | undefined> {
   try {
     return await start(new URL("./laneops-worker.js", import.meta.url));
   } catch {
-    const { source } = await import("#build/worker-source");
+    const { source } = await import("#text/worker-source");
     const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     return start(url)
       .catch(() => undefined)

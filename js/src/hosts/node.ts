@@ -1,8 +1,20 @@
 // What loading needs from Node.
-import type { PoolWorker } from "../native.js";
+import * as single from "#glue/single";
+import type { Build, BuildName, PoolWorker } from "../native.js";
+import { unpackBuild } from "./packed.js";
 
-export async function unpack(packed: string): Promise<BufferSource> {
-  return Buffer.from(packed, "base64");
+/** Reading the binary's own file halves the time to the first result. A bundled program has only the packed builds. */
+export async function compileBuild(name: BuildName): Promise<Build> {
+  let binary: BufferSource;
+  try {
+    // An import of node:fs would load streams too. The base is apart so that bundlers do not try to follow the URL.
+    const base = import.meta.url;
+    binary = process.getBuiltinModule("node:fs").readFileSync(new URL(`../wasm/laneops-${name}.wasm`, base));
+  } catch {
+    return unpackBuild(name);
+  }
+  const { createNative } = name.endsWith("single") ? single : await import("#glue/threads");
+  return { createNative, module: new WebAssembly.Module(binary) };
 }
 
 /** Makes a worker thread look like the Web Worker that Emscripten's glue expects. */
@@ -14,7 +26,7 @@ parentPort.on("message", (data) => self.onmessage({ data }));
 `;
 
 export async function startWorker(): Promise<PoolWorker> {
-  const [{ Worker }, { source }] = await Promise.all([import("node:worker_threads"), import("#build/worker-source")]);
+  const [{ Worker }, { source }] = await Promise.all([import("node:worker_threads"), import("#text/worker-source")]);
   // The parent's flags, such as --input-type, would change how the script is read.
   const thread = new Worker(WEB_WORKER_SCOPE + source, { eval: true, execArgv: [] });
   await new Promise((resolve, reject) => thread.once("message", resolve).once("error", reject));
