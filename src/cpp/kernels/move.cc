@@ -198,7 +198,7 @@ void TransposeItems(const std::byte* from, std::byte* to, const MoveGrid& grid) 
     const std::byte* const source = from + (row * from_stride);
     std::byte* const target = to + (row * kSize);
     HWY_UNROLL(1)
-    for (ptrdiff_t column = 0;; column = std::min(column + kSide, last_column)) {
+    for (ptrdiff_t column = 0; column <= last_column; column = std::min(column + kSide, last_column)) {
       TransposeSquare<T>(source + (column * kSize), from_stride, target + (column * to_stride), to_stride);
       if (column == last_column) break;
     }
