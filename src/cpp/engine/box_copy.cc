@@ -24,7 +24,8 @@ BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes) {  // NOLINT(*-membe
     grid_.size *= loops_.take(0).count;
   }
   if (!loops_.empty() && Spans(loops_[0].to, grid_.size) && grid_.size < kLongRow) {
-    if (TryFill(4 * kMoveVectorBytes) || TryTranspose() || TryShuffle() || TryFill(kMoveVectorBytes)) return;
+    if (TryFill(4 * kMoveVectorBytes) || TryTranspose() || TryChannels() || TryShuffle() || TryFill(kMoveVectorBytes))
+      return;
   }
   kernel_ = Kernels().move.items;
   grid_.inner = TakeLongLoop();
@@ -83,6 +84,25 @@ bool BoxCopy::TryTranspose() {
     grid_.outer = loops_.take(i);
     grid_.inner = loops_.take(0);
     if (grid_.outer.from < 0) Reverse(grid_.outer);
+    return true;
+  }
+  return false;
+}
+
+bool BoxCopy::TryChannels() {
+  const size_t size = grid_.size;
+  for (int other = 1; other < loops_.size(); ++other) {
+    if (!Spans(loops_[other].from, size)) continue;
+    const bool to_packed = loops_[0].count < loops_[other].count;
+    const MoveAxis channels = loops_[to_packed ? 0 : other];
+    const MoveAxis pixels = loops_[to_packed ? other : 0];
+    if (!Spans(to_packed ? pixels.to : pixels.from, size * channels.count) || pixels.count * size < kMaxVectorBytes)
+      break;
+    kernel_ = Kernels().move.channels(size, channels.count, to_packed);
+    if (kernel_ == nullptr) break;
+    grid_ = {size, pixels, channels};
+    loops_.take(other);
+    loops_.take(0);
     return true;
   }
   return false;

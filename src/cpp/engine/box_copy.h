@@ -29,6 +29,7 @@ class BoxCopy {
   MoveAxis TakeLongLoop();
   bool TryFill(size_t least_row_size);
   bool TryTranspose();
+  bool TryChannels();
   bool TryShuffle();
   void Loop(int depth, const std::byte* from, std::byte* to) const;
 

@@ -22,15 +22,15 @@ class MapLoop {
   const char* path() const;
   WorkSplit Split(int threads) const;
 
-  void Run(const Tile& tile, const std::byte* x, std::byte* out, std::byte* scratch,
-           const Scaling& scaling = {}) const {
-    const Buffers buffers = {scratch, pipeline_.buffers_needed() == 2 ? scratch + tiling_.buffer_size : nullptr};
-    pipeline_.Run(tile, x + tile.offsets[0], out + tile.offsets[tiling_.route.to], buffers, scaling);
-  }
+  // Runs one tile. A thread calls EndRun after its last.
+  void Run(const Tile& tile, const std::byte* x, std::byte* out, std::byte* scratch, const Scaling& scaling = {}) const;
+  void EndRun() const;
 
   void RunTiles(int64_t first, int64_t end, const std::byte* x, std::byte* out, std::byte* scratch) const;
 
  private:
+  void Stream(const Tile& tile, const std::byte* from, std::byte* to, Buffers buffers, const Scaling& scaling) const;
+
   const Nest& nest_;
   MapTiling tiling_;
   Pipeline pipeline_;

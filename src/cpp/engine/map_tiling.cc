@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include "kernels/kernels.h"
+
 namespace laneops {
 namespace {
 
@@ -44,6 +46,13 @@ bool HasLongRows(const Nest& nest, int out, const Steps& steps) {
          row.strides[out] == static_cast<int64_t>(SizeOf(steps.output()));
 }
 
+// Streaming pays where writing is most of the traffic.
+bool ShouldStream(const Nest& nest, const Steps& steps) {
+  const size_t size = SizeOf(steps.output());
+  return Kernels().move.stream != nullptr && size >= SizeOf(steps.input()) &&
+         nest.Elements() * static_cast<int64_t>(size) >= kStreamedBytes;
+}
+
 MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& limits) {
   const auto widest = static_cast<int64_t>(steps.widest());
   const auto budget = [&](int64_t bytes) {
@@ -73,6 +82,10 @@ MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& 
     GrowAlong(nest, order, budget(bytes));
     return Pipeline::BuffersNeeded(nest, route, steps) == 0;
   };
+  if (ShouldStream(nest, steps)) {
+    try_tile(output_order, kBufferedTileBytes);
+    if (nest.IsDense(out, SizeOf(steps.output()))) return {route, kBufferedTileBytes, true};
+  }
   if (try_tile(output_order, kDirectTileBytes)) return {route, 0};
   const bool is_dense = nest.IsDense(0, SizeOf(steps.input())) && nest.IsDense(out, SizeOf(steps.output()));
   const bool by_rows = !is_dense && HasLongRows(nest, out, steps);
@@ -85,7 +98,8 @@ MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& 
 
 MapTiling TileMap(Nest& nest, int out, const Steps& steps, const TileLimits& limits) {
   const MapTiling tiling = ChooseTile(nest, out, steps, limits);
-  nest.NumberTiles(limits.fastest);
+  const bool splits_rows = !tiling.route.is_staged && !Contains(limits.fastest, 0);
+  nest.NumberTiles(splits_rows ? kAllAxes : limits.fastest);
   return tiling;
 }
 

@@ -12,7 +12,9 @@ constexpr int kScales = 1;
 constexpr int kZeroPoints = 2;
 constexpr int kOut = 3;
 
-constexpr int64_t kMaxParameters = 2048;  // in a tile
+// Parameters in a tile: as many as stay in the L1 cache, or else a whole row, which then serves every tile.
+constexpr int64_t kCachedParameters = 2048;
+constexpr int64_t kMaxParameters = 8192;
 
 // The inner axes along which the parameters stay the same, if those runs are long enough to be worth a kernel call
 // each. Otherwise there are none, and the parameters are spread out to one for each element.
@@ -28,7 +30,9 @@ AxisSet RunAxes(const Nest& nest, const Steps& steps) {
 // Parameters that are spread out must fit their buffers, and serve for as many tiles in a row as possible.
 TileLimits LimitsFor(const Nest& nest, AxisSet run_axes) {
   if (run_axes != 0) return {};
-  return {.max_elements = kMaxParameters, .fastest = nest.BroadcastAxes(kScales)};
+  const bool is_short = nest.axes.empty() || nest.axes[0].extent <= kCachedParameters;
+  return {.max_elements = is_short ? kCachedParameters : std::min(nest.axes[0].extent, kMaxParameters),
+          .fastest = nest.BroadcastAxes(kScales)};
 }
 
 // Brings a tile of the scales or the zero points to contiguous float32.
@@ -89,6 +93,7 @@ class ScaledMapPlan final : public Plan {
         }
         loop_.Run(tile, origins[0], origins[kOut], scratch + loop_scratch_, scaling);
       }
+      loop_.EndRun();
     });
   }
 

@@ -9,6 +9,7 @@
 #define LANEOPS_KERNELS_CODECS_INL_H_
 #endif
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -63,11 +64,34 @@ HWY_INLINE VI LoadInts(const T* in) {
   }
 }
 
-// Packs the four vectors of a block into one, saturating.
+// Wide x86 vectors pack within each 16 bytes. Restoring the order once, after the last pack, saves shuffles.
+inline constexpr bool kPacksOutOfOrder = HWY_ARCH_X86 && HWY_MAX_BYTES > 16;
+
+// Halves the lanes of two vectors, saturating.
+template <class D, class V>
+HWY_INLINE hn::Vec<D> Pack(D d, V a, V b) {
+  return kPacksOutOfOrder ? hn::ReorderDemote2To(d, a, b) : hn::OrderedDemote2To(d, a, b);
+}
+
 template <class T>
 HWY_INLINE hn::Vec<hn::ScalableTag<T>> PackBytes(VI a, VI b, VI c, VI d) {
-  return hn::OrderedDemote2To(hn::ScalableTag<T>(), hn::OrderedDemote2To(DI16(), a, b),
-                              hn::OrderedDemote2To(DI16(), c, d));
+  return Pack(hn::ScalableTag<T>(), Pack(DI16(), a, b), Pack(DI16(), c, d));
+}
+
+// Stores the bytes that two rounds of Pack have made of a block.
+template <class V, class T>
+HWY_INLINE void StorePacked(V bytes, T* out) {
+  const hn::ScalableTag<T> d;
+  if constexpr (kPacksOutOfOrder) {
+    static constexpr auto kOrder = [] {
+      std::array<int32_t, kLanes> order = {};
+      for (size_t i = 0; i < kLanes; ++i) order[i] = static_cast<int32_t>((i % (kLanes / 4) * 4) + (i / (kLanes / 4)));
+      return order;
+    }();
+    const auto order = hn::IndicesFromVec(DI(), hn::LoadU(DI(), kOrder.data()));
+    bytes = hn::BitCast(d, hn::TableLookupLanes(hn::BitCast(DI(), bytes), order));
+  }
+  hn::StoreU(bytes, d, out);
 }
 
 // Stores a block of the int32 vectors that get(i) gives, saturating.
@@ -79,7 +103,7 @@ HWY_INLINE void StoreInts(T* out, Get get) {
   const VI v2 = get(2 * kLanes);
   const VI v3 = get(3 * kLanes);
   if constexpr (sizeof(T) == 1) {
-    hn::StoreU(PackBytes<T>(v0, v1, v2, v3), d, out);
+    StorePacked(PackBytes<T>(v0, v1, v2, v3), out);
   } else if constexpr (sizeof(T) == 2) {
     hn::StoreU(hn::OrderedDemote2To(d, v0, v1), d, out);
     hn::StoreU(hn::OrderedDemote2To(d, v2, v3), d, out + (2 * kLanes));
@@ -230,7 +254,7 @@ struct MiniFloatCodec {
       const VF v2 = values(2 * kLanes);
       const VF v3 = values(3 * kLanes);
       const VI8 signs = PackBytes<Bits>(BitsOf(v0), BitsOf(v1), BitsOf(v2), BitsOf(v3));
-      hn::StoreU(with_signs(PackBytes<Bits>(codes(v0), codes(v1), codes(v2), codes(v3)), signs), d, out);
+      StorePacked(with_signs(PackBytes<Bits>(codes(v0), codes(v1), codes(v2), codes(v3)), signs), out);
     } else if constexpr (kConvertsFloat16) {
       const hn::Rebind<Bits, DF> d_bits;
       ForEachVector([&](size_t i) HWY_ATTR {

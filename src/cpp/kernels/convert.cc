@@ -34,53 +34,87 @@ constexpr MapKernel kDecode = BlockKernel<typename Codec::Stored, float, kBlock,
 template <class Codec>
 constexpr MapKernel kEncode = BlockKernel<float, typename Codec::Stored, kBlock, &Encode<Codec>>();
 
-// One of Highway's own conversions. From a float to an integer they truncate and saturate.
+// One of Highway's own conversions, to a type that is no narrower. From a float to an integer they truncate and
+// saturate, and NaN gives 0 on every CPU but x86.
 template <class D, class V>
 HWY_INLINE hn::Vec<D> Converted(D d, V values) {
   using From = hn::TFromV<V>;
   using To = hn::TFromD<D>;
-  if constexpr (hwy::IsFloat<From>() && !hwy::IsFloat<To>()) values = ZeroIfNaN(values);
+  if constexpr (HWY_ARCH_X86 && hwy::IsFloat<From>() && !hwy::IsFloat<To>()) values = ZeroIfNaN(values);
   if constexpr (sizeof(To) == sizeof(From)) {
     return hn::ConvertTo(d, values);
-  } else if constexpr (sizeof(To) > sizeof(From)) {
-    return hn::PromoteTo(d, values);
-  } else if constexpr (hwy::IsFloat<From>()) {
-    return hn::DemoteTo(d, values);
   } else {
-    return hn::TruncateTo(d, values);
+    return hn::PromoteTo(d, values);
   }
 }
 
 template <class From, class To>
-using Wider = std::conditional_t<(sizeof(From) > sizeof(To)), From, To>;
-
-template <class From, class To>
 HWY_INLINE void Convert(const From* in, To* out) {
-  using D = hn::ScalableTag<Wider<From, To>>;
-  const hn::Rebind<To, D> d_to;
-  hn::StoreU(Converted(d_to, hn::LoadU(hn::Rebind<From, D>(), in)), d_to, out);
+  const hn::ScalableTag<To> d;
+  hn::StoreU(Converted(d, hn::LoadU(hn::Rebind<From, decltype(d)>(), in)), d, out);
 }
 
 template <class From, class To>
-constexpr MapKernel kConvert = VectorKernel<From, To, kLanesOf<Wider<From, To>>, &Convert<From, To>>();
+constexpr MapKernel kConvert = VectorKernel<From, To, kLanesOf<To>, &Convert<From, To>>();
 
-// To an integer of 8 or 16 bits, through int32.
+using DD = hn::ScalableTag<double>;
+using VD = hn::Vec<DD>;
+
+// Adding this to a whole number below 2^51 leaves that number in the low bits.
+constexpr double kIntegerShifter = 0x1.8p52;
+
+// The low halves of the 64-bit lanes of two vectors.
+template <class V>
+HWY_INLINE VI LowHalves(V first, V second) {
+  return hn::ConcatEven(DI(), hn::BitCast(DI(), second), hn::BitCast(DI(), first));
+}
+
+template <class To>
+HWY_INLINE VD WholeInRangeOf(const double* in) {
+  const VD lowest = hn::Set(DD(), static_cast<double>(hwy::LimitsMin<To>()));
+  const VD highest = hn::Set(DD(), static_cast<double>(hwy::LimitsMax<To>()));
+  return hn::Trunc(hn::Clamp(ZeroIfNaN(hn::LoadU(DD(), in)), lowest, highest));
+}
+
+// To an integer of at most 32 bits: a float truncates and saturates, and a wider integer wraps.
 template <class From, class To>
-HWY_INLINE void Truncate(const From* in, To* out) {
-  const hn::ScalableTag<From> d;
-  const hn::Rebind<int32_t, decltype(d)> d_int;
-  const auto ints = [&](size_t i) HWY_ATTR { return Converted(d_int, hn::LoadU(d, in + i)); };
-  StoreInts(out, [&](size_t i) HWY_ATTR {
-    if constexpr (sizeof(From) == sizeof(int32_t)) {
-      return ints(i);
+HWY_INLINE void Narrow(const From* in, To* out) {
+  constexpr size_t kHalf = kLanes / 2;
+  using Stored = std::conditional_t<sizeof(To) == sizeof(int32_t), int32_t, To>;
+  StoreInts(reinterpret_cast<Stored*>(out), [&](size_t i) HWY_ATTR {
+    if constexpr (std::is_same_v<From, float>) {
+      return Converted(DI(), hn::LoadU(DF(), in + i));
+    } else if constexpr (std::is_same_v<From, double>) {
+      const VD shifter = hn::Set(DD(), kIntegerShifter);
+      return LowHalves(hn::Add(WholeInRangeOf<To>(in + i), shifter),
+                       hn::Add(WholeInRangeOf<To>(in + i + kHalf), shifter));
+    } else if constexpr (sizeof(From) == sizeof(int64_t)) {
+      const hn::ScalableTag<From> d;
+      return hn::And(LowHalves(hn::LoadU(d, in + i), hn::LoadU(d, in + i + kHalf)),
+                     Ints(static_cast<int32_t>(hwy::LimitsMax<To>())));
     } else {
-      return hn::Combine(DI(), ints(i + (kLanes / 2)), ints(i));
+      return hn::And(LoadInts(in + i), Ints(hwy::LimitsMax<To>()));
     }
   });
 }
 
 template <class From, class To>
-constexpr MapKernel kTruncate = BlockKernel<From, To, kBlock, &Truncate<From, To>>();
+constexpr MapKernel kNarrow = BlockKernel<From, To, kBlock, &Narrow<From, To>>();
+
+// Few CPUs can convert to 64-bit integers in vectors, so each half is shifted out of a float of its own.
+template <class To>
+HWY_INLINE void Float64ToInt64(const double* in, To* out) {
+  const hn::ScalableTag<To> d;
+  const VD shifter = hn::Set(DD(), kIntegerShifter);
+  const VD whole = WholeInRangeOf<To>(in);
+  const VD high = hn::Add(hn::Mul(whole, hn::Set(DD(), 0x1p-32)), shifter);
+  const VD low = hn::Add(hn::Sub(whole, hn::Mul(hn::Sub(high, shifter), hn::Set(DD(), 0x1p32))), shifter);
+  const auto sum =
+      hn::Add(hn::ShiftLeft<32>(hn::BitCast(d, high)), hn::Sub(hn::BitCast(d, low), hn::BitCast(d, shifter)));
+  // As a float, the largest integer is one too large.
+  const auto is_largest = hn::Eq(whole, hn::Set(DD(), static_cast<double>(hwy::LimitsMax<To>())));
+  hn::StoreU(hn::Add(sum, hn::BitCast(d, hn::VecFromMask(DD(), is_largest))), d, out);
+}
 
 template <class T>
 HWY_INLINE void RealPart(const Complex<T>* in, T* out) {
@@ -107,13 +141,15 @@ HWY_INLINE V RoundToOdd(V bits) {
   return hn::AndNot(dropped, hn::Or(bits, hn::Add(hn::And(bits, dropped), dropped)));
 }
 
-// Keeps 16 significant bits: enough for every narrower float, and few enough to be exact among the float32 subnormals
-// that bfloat16 can tell from zero.
-HWY_INLINE void Float64ToOdd(const double* in, float* out) {
-  const hn::ScalableTag<double> d;
-  const hn::Rebind<float, decltype(d)> d_to;
-  const auto bits = hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), hn::LoadU(d, in));
-  hn::StoreU(hn::DemoteTo(d_to, hn::BitCast(d, RoundToOdd<53 - 16>(bits))), d_to, out);
+// Rounding to odd keeps 16 significant bits: enough for every narrower float, and few enough to be exact among the
+// float32 subnormals that bfloat16 can tell from zero.
+template <bool kToOdd>
+HWY_INLINE void Float64ToFloat32(const double* in, float* out) {
+  const auto half = [in](size_t i) HWY_ATTR {
+    const auto bits = hn::BitCast(hn::RebindToUnsigned<DD>(), hn::LoadU(DD(), in + i));
+    return hn::DemoteTo(hn::Half<DF>(), hn::BitCast(DD(), kToOdd ? RoundToOdd<53 - 16>(bits) : bits));
+  };
+  hn::StoreU(hn::Combine(DF(), half(kLanes / 2), half(0)), DF(), out);
 }
 
 template <class T>
@@ -178,7 +214,7 @@ MapKernel ToFloat32(DType from) {
     case kHiFloat8:
       return kDecode<HiFloat8Codec>;
     case kFloat64:
-      return kConvert<double, float>;
+      return VectorKernel<double, float, kLanes, &Float64ToFloat32<false>>();
     default:
       return kRealPart<float>;
   }
@@ -188,17 +224,22 @@ template <class From>
 MapKernel ToInteger(DType to) {
   switch (to) {
     case kInt8:
-      return kTruncate<From, int8_t>;
+      return kNarrow<From, int8_t>;
     case kUint8:
-      return kTruncate<From, uint8_t>;
+      return kNarrow<From, uint8_t>;
     case kInt16:
-      return kTruncate<From, int16_t>;
+      return kNarrow<From, int16_t>;
     case kUint16:
-      return kTruncate<From, uint16_t>;
+      return kNarrow<From, uint16_t>;
     case kInt32:
-      return kConvert<From, int32_t>;
+      return kNarrow<From, int32_t>;
     default:
-      return kConvert<From, uint32_t>;
+      break;
+  }
+  if constexpr (std::is_same_v<From, float>) {
+    return kConvert<float, uint32_t>;
+  } else {
+    return kNarrow<double, uint32_t>;
   }
 }
 
@@ -241,9 +282,9 @@ MapKernel ToFloat64(DType from) {
 MapKernel FromFloat64(DType to) {
   switch (to) {
     case kInt64:
-      return kConvert<double, int64_t>;
+      return BlockKernel<double, int64_t, kLanesOf<double>, &Float64ToInt64<int64_t>>();
     case kUint64:
-      return kConvert<double, uint64_t>;
+      return BlockKernel<double, uint64_t, kLanesOf<double>, &Float64ToInt64<uint64_t>>();
     case kComplex128:
       return kToComplex<double>;
     default:
@@ -257,10 +298,10 @@ constexpr MapKernel Resized() {
   using Unsigned = hwy::UnsignedFromSize<kSize>;
   if constexpr (kSize == sizeof(From)) {
     return {};
-  } else if constexpr (kSize > sizeof(From) && hwy::IsSigned<From>()) {
-    return kConvert<From, hwy::MakeSigned<Unsigned>>;
+  } else if constexpr (kSize < sizeof(From)) {
+    return kNarrow<hwy::MakeUnsigned<From>, Unsigned>;
   } else {
-    return kConvert<hwy::MakeUnsigned<From>, Unsigned>;
+    return kConvert<From, std::conditional_t<hwy::IsSigned<From>(), hwy::MakeSigned<Unsigned>, Unsigned>>;
   }
 }
 
@@ -320,7 +361,7 @@ MapKernel NarrowToOdd(DType from) {
     case kUint64:
       return VectorKernel<uint64_t, double, kLanesOf<double>, &Int64ToOdd<uint64_t>>();
     default:
-      return VectorKernel<double, float, kLanesOf<double>, &Float64ToOdd>();
+      return VectorKernel<double, float, kLanes, &Float64ToFloat32<true>>();
   }
 }
 

@@ -10,6 +10,7 @@
 #endif
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 
 #include "hwy/highway.h"
@@ -29,7 +30,7 @@ class Folder {
     auto* to = static_cast<T*>(out);
     if (block.inner == 1 && block.depth_stride == 1) {
       if (block.depth > kShortRow * kWide) return LongRows(op, from, block, to);
-      if (block.depth >= kWide) return ShortRows(op, D(), from, block, to);
+      if (block.depth >= 2 * kWide) return ShortRows(op, D(), from, block, to);
       if (block.depth >= kNarrow) return ShortRows(op, D128(), from, block, to);
     }
     const bool is_packed = block.depth_stride == static_cast<ptrdiff_t>(block.inner);
@@ -101,12 +102,16 @@ class Folder {
     }
   }
 
+  // Folds `groups` groups of rows that are `stride` apart.
   template <class Tag>
-  static HWY_NOINLINE void ShortRows(Op op, Tag d, const T* in, FoldBlock block, T* out) {
+  static HWY_NOINLINE void RowGroups(Op op, Tag d, const T* in, size_t length, ptrdiff_t stride, size_t groups,
+                                     T* out) {
     constexpr size_t kStep = hn::MaxLanes(Tag());
-    const auto last_lanes = LastLanes(d, block.depth);
-    const size_t last = block.depth - kStep;
-    const auto fold_group = [&](const T* first, ptrdiff_t stride, T* totals) HWY_ATTR {
+    const auto last_lanes = LastLanes(d, length);
+    const size_t last = length - kStep;
+    HWY_UNROLL(1)
+    for (size_t group = 0; group != groups; ++group) {
+      const T* const first = in + (static_cast<ptrdiff_t>(group * kRowGroup) * stride);
       const T* const rows[kRowGroup] = {first, first + stride, first + (2 * stride), first + (3 * stride)};
       hn::Vec<Tag> sums[kRowGroup];
       for (size_t r = 0; r < kRowGroup; ++r) sums[r] = hn::And(Load(op, d, rows[r] + last), last_lanes);
@@ -114,33 +119,26 @@ class Folder {
       for (size_t i = 0; i < last; i += kStep) {
         for (size_t r = 0; r < kRowGroup; ++r) sums[r] = Op::Combine(sums[r], Load(op, d, rows[r] + i));
       }
-      StoreTotals({Narrowed(sums[0]), Narrowed(sums[1]), Narrowed(sums[2]), Narrowed(sums[3])}, totals);
-    };
-    // Each of the last few rows makes a group by itself.
-    HWY_UNROLL(1)
-    for (size_t row = 0; row < block.outer;) {
-      const bool is_whole = row + kRowGroup <= block.outer;
-      fold_group(in + (static_cast<ptrdiff_t>(row) * block.outer_stride), is_whole ? block.outer_stride : 0, out + row);
-      row += is_whole ? kRowGroup : 1;
+      StoreTotals({Narrowed(sums[0]), Narrowed(sums[1]), Narrowed(sums[2]), Narrowed(sums[3])},
+                  out + (group * kRowGroup));
     }
   }
 
-  // Folds at least one vector's worth of elements into one vector.
-  // Clang 21 would turn the recursion into a loop, and start that from a wrong identity where Combine is a maximum.
-#if HWY_HAS_ATTRIBUTE(disable_tail_calls)
-  __attribute__((disable_tail_calls))
-#endif
-  static HWY_NOINLINE V LongRow(Op op, const T* in, size_t length) {
-    constexpr size_t kTreeLength = kTree * kWide;
-    if (length > kChain * kTreeLength) {
-      const size_t half = ((length / 2) + kTreeLength - 1) / kTreeLength * kTreeLength;
-      const V first = LongRow(op, in, half);
-      return Op::Combine(first, LongRow(op, in + half, length - half));
+  template <class Tag>
+  static void ShortRows(Op op, Tag d, const T* in, const FoldBlock& block, T* out) {
+    RowGroups(op, d, in, block.depth, block.outer_stride, block.outer / kRowGroup, out);
+    HWY_UNROLL(1)
+    for (size_t row = block.outer / kRowGroup * kRowGroup; row < block.outer; ++row) {
+      RowGroups(op, d, in + (static_cast<ptrdiff_t>(row) * block.outer_stride), block.depth, 0, 1, out + row);
     }
+  }
+
+  // Folds at most kChain trees, and what follows them, into one vector. A vector may be loaded from before `in`.
+  static HWY_INLINE V Chain(Op op, const T* in, size_t length) {
     V trees = hn::Zero(D());
     size_t i = 0;
     HWY_UNROLL(1)
-    for (; i + kTreeLength <= length; i += kTreeLength) trees = Op::Combine(trees, Tree(op, in + i, kWide));
+    for (; i + (kTree * kWide) <= length; i += kTree * kWide) trees = Op::Combine(trees, Tree(op, in + i, kWide));
     if (i == length) return trees;
     V rest = hn::And(Load(op, D(), in + length - kWide), LastLanes(D(), length));
     HWY_UNROLL(1)
@@ -148,9 +146,22 @@ class Folder {
     return Op::Combine(trees, rest);
   }
 
+  // Chains are combined pairwise, as a binary counter carries. Recursion would be shorter, but clang 21 miscompiles it
+  // for WebAssembly.
   static void LongRows(Op op, const T* in, const FoldBlock& block, T* out) {
+    constexpr size_t kChainLength = kChain * kTree * kWide;
     for (size_t row = 0; row < block.outer; ++row) {
-      const V128 lanes = Narrowed(LongRow(op, in + (static_cast<ptrdiff_t>(row) * block.outer_stride), block.depth));
+      const T* const first = in + (static_cast<ptrdiff_t>(row) * block.outer_stride);
+      V pending[std::bit_width(FoldBlock::kMaxRowDepth / kChainLength)];
+      size_t count = 0;
+      for (size_t chain = 0, done = 0; done < block.depth; ++chain, done += kChainLength) {
+        V total = Chain(op, first + done, std::min(kChainLength, block.depth - done));
+        const size_t carries = done + kChainLength < block.depth ? std::countr_one(chain) : count;
+        HWY_UNROLL(1)
+        for (size_t i = 0; i < carries; ++i) total = Op::Combine(pending[--count], total);
+        pending[count++] = total;
+      }
+      const V128 lanes = Narrowed(pending[0]);
       StoreTotals({lanes, lanes, lanes, lanes}, out + row);
     }
   }

@@ -78,7 +78,7 @@ class HiFloat8Codec {
 
     const Fields a = Split<kOverflow>(get(0), get(kLanes));
     const Fields b = Split<kOverflow>(get(2 * kLanes), get(3 * kLanes));
-    const auto pack = [](VI16 first, VI16 second) HWY_ATTR { return hn::OrderedDemote2To(DI8(), first, second); };
+    const auto pack = [](VI16 first, VI16 second) HWY_ATTR { return Pack(DI8(), first, second); };
     VI8 exponent = pack(a.exponent, b.exponent);
 
     const VI8 distance = hn::Abs(exponent);
@@ -97,7 +97,7 @@ class HiFloat8Codec {
     code = hn::IfThenElse(hn::Lt(exponent, Bytes(-15)), hn::Max(hn::Add(exponent, Bytes(23)), Bytes(0)), code);
     code = hn::IfThenZeroElse(hn::Eq(code, Bytes(0)), hn::OrAnd(code, pack(a.top, b.top), Bytes(0x80)));
     const auto is_nan = hn::MaskFromVec(pack(a.is_nan, b.is_nan));
-    hn::StoreU(hn::IfThenElse(is_nan, Bytes(kOverflow == Overflow::kSaturate ? 0 : kNaN), code), DI8(), out);
+    StorePacked(hn::IfThenElse(is_nan, Bytes(kOverflow == Overflow::kSaturate ? 0 : kNaN), code), out);
   }
 
  private:
@@ -117,13 +117,12 @@ class HiFloat8Codec {
     constexpr int16_t kLargest = kOverflow == Overflow::kSaturate ? 0x4700 : 0x4740;
     const auto words = [](int16_t value) HWY_ATTR { return hn::Set(DI16(), value); };
     const auto nan_bits = [](VF values) HWY_ATTR { return BitsOf(hn::VecFromMask(DF(), hn::IsNaN(values))); };
-    const VI16 top =
-        hn::OrderedDemote2To(DI16(), hn::ShiftRight<16>(BitsOf(first)), hn::ShiftRight<16>(BitsOf(second)));
+    const VI16 top = Pack(DI16(), hn::ShiftRight<16>(BitsOf(first)), hn::ShiftRight<16>(BitsOf(second)));
     const VI16 magnitude = hn::Min(hn::And(top, words(0x7FFF)), words(kLargest));
     return {.top = top,
             .exponent = hn::Sub(hn::ShiftRight<7>(magnitude), words(kFloatBias)),
             .fraction = hn::And(hn::ShiftRight<3>(magnitude), words(15)),
-            .is_nan = hn::OrderedDemote2To(DI16(), nan_bits(first), nan_bits(second))};
+            .is_nan = Pack(DI16(), nan_bits(first), nan_bits(second))};
   }
 
   static HWY_INLINE VI8 Bytes(int value) { return hn::Set(DI8(), static_cast<int8_t>(value)); }

@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "kernels/move.cc"
 #include "hwy/foreach_target.h"
 // These must follow foreach_target.h.
+#include "hwy/cache_control.h"
 #include "hwy/highway.h"
 #include "kernels/map-inl.h"
 
@@ -212,6 +213,45 @@ void Transpose(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   kByLog2Size[std::countr_zero(grid.size)](from, to, grid);
 }
 
+template <class T, size_t kChannels, bool kToPacked>
+void MoveChannels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  const hn::ScalableTag<T> d;
+  const ptrdiff_t plane = kToPacked ? grid.outer.from : grid.outer.to;
+  const size_t last = (grid.inner.count * sizeof(T)) - kWide;
+  HWY_UNROLL(1)
+  for (size_t offset = 0;; offset = std::min(offset + kWide, last)) {
+    hn::Vec<decltype(d)> v[kChannels];
+    if constexpr (kToPacked) {
+      auto* const pixels = reinterpret_cast<T*>(to + (offset * kChannels));
+      for (ptrdiff_t i = 0; i < std::ssize(v); ++i)
+        v[i] = hn::BitCast(d, LoadBytes(DWide(), from + (i * plane) + offset));
+      if constexpr (kChannels == 2) hn::StoreInterleaved2(v[0], v[1], d, pixels);
+      if constexpr (kChannels == 3) hn::StoreInterleaved3(v[0], v[1], v[2], d, pixels);
+      if constexpr (kChannels == 4) hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, pixels);
+    } else {
+      const auto* const pixels = reinterpret_cast<const T*>(from + (offset * kChannels));
+      if constexpr (kChannels == 2) hn::LoadInterleaved2(d, pixels, v[0], v[1]);
+      if constexpr (kChannels == 3) hn::LoadInterleaved3(d, pixels, v[0], v[1], v[2]);
+      if constexpr (kChannels == 4) hn::LoadInterleaved4(d, pixels, v[0], v[1], v[2], v[3]);
+      for (ptrdiff_t i = 0; i < std::ssize(v); ++i) StoreBytes(hn::BitCast(DWide(), v[i]), to + (i * plane) + offset);
+    }
+    if (offset == last) break;
+  }
+}
+
+template <bool kToPacked>
+constexpr MoveKernels::GridKernel kChannelKernels[3][3] = {
+    {&MoveChannels<uint8_t, 2, kToPacked>, &MoveChannels<uint8_t, 3, kToPacked>, &MoveChannels<uint8_t, 4, kToPacked>},
+    {&MoveChannels<uint16_t, 2, kToPacked>, &MoveChannels<uint16_t, 3, kToPacked>,
+     &MoveChannels<uint16_t, 4, kToPacked>},
+    {&MoveChannels<float, 2, kToPacked>, &MoveChannels<float, 3, kToPacked>, nullptr},
+};
+
+MoveKernels::GridKernel Channels(size_t size, size_t count, bool to_packed) {
+  if (!std::has_single_bit(size) || size > 4 || count > 4) return nullptr;
+  return (to_packed ? kChannelKernels<true> : kChannelKernels<false>)[std::countr_zero(size)][count - 2];
+}
+
 // One vector of every period, from kTerms shuffles whose indices stay in registers.
 template <size_t kTerms, bool kAddsToDestination>
 void ShufflePass(const std::byte* from, std::byte* to, const ShufflePattern& pattern, size_t first, MoveAxis periods) {
@@ -251,10 +291,37 @@ void Shuffle(const std::byte* from, std::byte* to, const ShufflePattern& pattern
   }
 }
 
+void Stream(std::span<const std::byte> from, std::byte* to, uintptr_t next, size_t next_size) {
+  constexpr size_t kLine = 64;
+  const size_t head = std::min(-reinterpret_cast<uintptr_t>(to) % kLine, from.size());
+  const size_t lines = (from.size() - head) / kLine;
+  const size_t next_step = lines == 0 ? 0 : next_size / lines;
+  std::memcpy(to, from.data(), head);
+  size_t offset = head;
+  for (size_t line = 0; line < lines; ++line, next += next_step) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    for (size_t i = 0; i < next_step; i += kLine) hwy::Prefetch(reinterpret_cast<const char*>(next + i));
+    for (size_t i = 0; i < kLine; i += kWide, offset += kWide) {
+      hn::Stream(LoadBytes(DWide(), from.data() + offset), DWide(), reinterpret_cast<uint8_t*>(to + offset));
+    }
+  }
+  std::memcpy(to + offset, from.data() + offset, from.size() - offset);
+}
+
+void EndStream() { hwy::FlushStream(); }
+
 }  // namespace
 
 const MoveKernels* MoveTable() {
-  static constexpr MoveKernels kTable = {.items = &Items, .fill = &Fill, .transpose = &Transpose, .shuffle = &Shuffle};
+  static constexpr MoveKernels kTable = {
+      .items = &Items,
+      .fill = &Fill,
+      .transpose = &Transpose,
+      .channels = &Channels,
+      .shuffle = &Shuffle,
+      .stream = HWY_ARCH_X86 ? &Stream : nullptr,
+      .end_stream = &EndStream,
+  };
   return &kTable;
 }
 

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace laneops {
 
 inline constexpr size_t kMoveVectorBytes = 16;
+inline constexpr size_t kMaxVectorBytes = 64;
 
 // One loop of a copy. Strides are in bytes.
 struct MoveAxis {
@@ -44,7 +46,14 @@ struct MoveKernels {
   // The inner loop is contiguous in the destination and the outer one in the source, each for at least one vector.
   // Items have 1, 2, 4 or 8 bytes.
   GridKernel transpose;
+  // Between planes, along the inner loop, and packed pixels whose channels are the outer loop. Null unless there are
+  // 2, 3 or 4 channels of 1, 2 or 4 bytes, too few for `transpose`. There are at least kMaxVectorBytes of each plane.
+  GridKernel (*channels)(size_t size, size_t count, bool to_packed);
   void (*shuffle)(const std::byte* from, std::byte* to, const ShufflePattern& pattern, const MoveAxis& periods);
+  // Writes past the caches, and meanwhile prefetches `next`, which need not exist. Null where the CPU has no such
+  // stores. Other threads see them after `end_stream`.
+  void (*stream)(std::span<const std::byte> from, std::byte* to, uintptr_t next, size_t next_size);
+  void (*end_stream)();
 };
 
 const MoveKernels& SelectMoveKernels();

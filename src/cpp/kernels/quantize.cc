@@ -1,5 +1,6 @@
 #include "kernels/quantize.h"
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -50,6 +51,40 @@ void Quantize(const void* in, void* out, size_t blocks, const Scaling& scaling) 
   });
 }
 
+// Quantizes to bytes with one scale, without dividing where that cannot change the result.
+//
+// One multiply-add estimates y + 1/2 in fixed point, with 16 bits of fraction. Wherever y does not saturate,
+// |x / scale| < 513, and the estimate is within 7.6 of its last bits from the true y: 2 for each of the division and
+// the reciprocal, 1 for each of the addition, the multiply-add and the conversion, and 1/2 for the offset. So its
+// integer part is the rounded y unless it lies within kMargin of a whole number, in which case the block is done
+// exactly. So is one with a NaN or a huge value, which x86 converts to an integer whose low bits are 0.
+template <class T>
+void QuantizeByReciprocal(const void* in, void* out, size_t blocks, const Scaling& scaling) {
+  constexpr int32_t kOne = 1 << 16;
+  constexpr int32_t kMargin = 8;
+  const float scale = LoadUnaligned(scaling.scales);
+  const float zero_point = LoadUnaligned(scaling.zero_points);
+  const bool is_tame = std::abs(scale) > 0x1p-100F && std::abs(scale) < 0x1p100F && std::abs(zero_point) <= 255;
+  if (scaling.run == 1 || !is_tame) return Quantize<IntegerCodec<T>>(in, out, blocks, scaling);
+
+  const hn::ScalableTag<uint16_t> d_halves;
+  const VF factor = hn::Set(DF(), kOne / scale);
+  const VF offset = hn::Set(DF(), (zero_point * kOne) + ((kOne >> 1) + kMargin));
+  const auto* x = static_cast<const float*>(in);
+  auto* y = static_cast<T*>(out);
+  HWY_UNROLL(1)
+  for (; blocks != 0; --blocks, x += kBlock, y += kBlock) {
+    auto least = hn::Set(d_halves, kOne - 1);
+    StoreInts(y, [&](size_t i) HWY_ATTR {
+      const VI estimate = hn::ConvertInRangeTo(DI(), hn::MulAdd(hn::LoadU(DF(), x + i), factor, offset));
+      least = hn::Min(least, hn::BitCast(d_halves, estimate));
+      return hn::ShiftRight<16>(estimate);
+    });
+    const auto is_clear = hn::Ne(hn::And(hn::BitCast(DI(), least), Ints(kOne - (2 * kMargin))), Ints(0));
+    if (HWY_UNLIKELY(!hn::AllTrue(DI(), is_clear))) Quantize<IntegerCodec<T>>(x, y, 1, scaling);
+  }
+}
+
 template <class Codec>
 void Dequantize(const void* in, void* out, size_t blocks, const Scaling& scaling) {
   ForEachScaledBlock(blocks, scaling, [&](size_t start, auto scale, auto zero_point) HWY_ATTR {
@@ -63,15 +98,21 @@ void Dequantize(const void* in, void* out, size_t blocks, const Scaling& scaling
 template <class Codec>
 constexpr MapKernel kQuantize = KernelOf<float, typename Codec::Stored>(&Quantize<Codec>, kBlock, true);
 
+template <class T>
+constexpr MapKernel QuantizeToBytes() {
+  if constexpr (HWY_ARCH_X86 && HWY_NATIVE_FMA) return KernelOf<float, T>(&QuantizeByReciprocal<T>, kBlock, true);
+  return kQuantize<IntegerCodec<T>>;
+}
+
 template <class Codec>
 constexpr MapKernel kDequantize = KernelOf<typename Codec::Stored, float>(&Dequantize<Codec>, kBlock, true);
 
 MapKernel QuantizeTo(DType to) {
   switch (to) {
     case kInt8:
-      return kQuantize<IntegerCodec<int8_t>>;
+      return QuantizeToBytes<int8_t>();
     case kUint8:
-      return kQuantize<IntegerCodec<uint8_t>>;
+      return QuantizeToBytes<uint8_t>();
     case kInt32:
       return kQuantize<IntegerCodec<int32_t>>;
     case kFloat8E4M3:

@@ -52,7 +52,8 @@ struct PeakOp {
 
   template <class V>
   static HWY_INLINE V Combine(V a, V b) {
-    return hn::Max(a, b);
+    // Highway takes a 64-bit maximum lane by lane in WebAssembly.
+    return HWY_ARCH_WASM && sizeof(T) == 8 ? hn::IfThenElse(hn::Gt(a, b), a, b) : hn::Max(a, b);
   }
 
   template <class D>

@@ -22,34 +22,46 @@ HWY_INLINE void RealRoot(const T* in, T* out) {
   hn::StoreU(hn::Sqrt(hn::LoadU(d, in)), d, out);
 }
 
-// float32 has more than twice the digits of a half, so rounding its root again is still correct.
-template <class Codec>
-HWY_INLINE void HalfRoots(const int16_t* in, int16_t* out) {
-  VF roots[kBlockVectors];
-  Codec::Decode(in, [&](size_t i, VF values) HWY_ATTR { roots[i / kLanes] = hn::Sqrt(values); });
-  Codec::template Encode<Overflow::kSpecial>(out, [&](size_t i) HWY_ATTR { return roots[i / kLanes]; });
+// float32 has more than twice the digits of a half, so rounding its root again is still correct, and is never a tie.
+// The two halves of each 32-bit lane are worked on where they lie, which saves every shuffle.
+template <class Root>
+HWY_INLINE VI16 RootsOfPairs(VI16 codes, Root root_in_upper_half) {
+  const hn::RebindToUnsigned<DI> d;
+  const VI pairs = hn::BitCast(DI(), codes);
+  const VI upper_half = Ints(static_cast<int32_t>(0xFFFF0000));
+  const VI lower = hn::BitCast(DI(), hn::ShiftRight<16>(hn::BitCast(d, root_in_upper_half(hn::ShiftLeft<16>(pairs)))));
+  return hn::BitCast(DI16(), hn::OrAnd(lower, root_in_upper_half(hn::And(pairs, upper_half)), upper_half));
 }
 
-// Where float16 is converted in software most of that work can go: the root of a positive finite number is normal and
-// never a tie, and the other cases can be told from the input's code.
+// Rounding cannot spoil a NaN here, since the low half of one is 0.
+HWY_INLINE void BFloat16Root(const int16_t* in, int16_t* out) {
+  const auto root = [](VI bits) HWY_ATTR { return hn::Add(BitsOf(hn::Sqrt(FloatsOf(bits))), Ints(0x8000)); };
+  hn::StoreU(RootsOfPairs(hn::LoadU(DI16(), in), root), DI16(), out);
+}
+
+// Where float16 is converted in software most of that work can go: the root of a positive finite number is normal,
+// and the other cases can be told from the input's code.
 HWY_INLINE void Float16Roots(const int16_t* in, int16_t* out) {
-  if constexpr (kConvertsFloat16) return HalfRoots<Float16Codec>(in, out);
   using Codec = Float16Codec;
-  const hn::ScalableTag<uint16_t> d;
-  const auto root_codes = [](VI codes) HWY_ATTR {
-    const VF as_normal = FloatsOf(hn::Add(hn::ShiftLeft<Codec::kShift>(codes), Ints(Codec::Widened(0))));
-    const VI root = BitsOf(hn::Sqrt(Codec::MendSubnormals(as_normal)));
-    return hn::ShiftRight<Codec::kShift>(hn::Add(root, Ints((1 << (Codec::kShift - 1)) - Codec::Widened(0))));
+  if constexpr (kConvertsFloat16) {
+    VF roots[kBlockVectors];
+    Codec::Decode(in, [&](size_t i, VF values) HWY_ATTR { roots[i / kLanes] = hn::Sqrt(values); });
+    return Codec::Encode<Overflow::kSpecial>(out, [&](size_t i) HWY_ATTR { return roots[i / kLanes]; });
+  }
+  constexpr int kGap = 16 - Codec::kShift;  // between a code in an upper half and the same fields in a float
+  const auto root = [](VI bits) HWY_ATTR {
+    const VF as_normal = FloatsOf(hn::Add(hn::ShiftRight<kGap>(bits), Ints(Codec::Widened(0))));
+    const VI exact = BitsOf(hn::Sqrt(Codec::MendSubnormals(as_normal)));
+    return hn::ShiftLeft<kGap>(hn::Add(exact, Ints((1 << (Codec::kShift - 1)) - Codec::Widened(0))));
   };
   HWY_UNROLL(2)
   for (size_t i = 0; i < kBlock; i += 2 * kLanes) {
-    const auto codes = hn::BitCast(d, hn::LoadU(DI16(), in + i));
-    const auto roots = hn::OrderedDemote2To(d, root_codes(hn::PromoteLowerTo(DI(), codes)),
-                                            root_codes(hn::PromoteUpperTo(DI(), codes)));
-    const auto infinity = hn::Set(d, Codec::kOverflowCode);
-    const auto is_own_root = hn::Or(hn::Eq(codes, infinity), hn::Eq(codes, hn::Set(d, 0x8000)));
-    const auto nan = hn::VecFromMask(d, hn::Ge(codes, infinity));
-    hn::StoreU(hn::BitCast(DI16(), hn::IfThenElse(is_own_root, codes, hn::Or(roots, nan))), DI16(), out + i);
+    const VI16 codes = hn::LoadU(DI16(), in + i);
+    const VI16 infinity = hn::Set(DI16(), Codec::kOverflowCode);
+    // The others are their own roots, but for negative numbers, which become NaN.
+    const auto is_ordinary = hn::And(hn::Gt(codes, hn::Zero(DI16())), hn::Lt(codes, infinity));
+    const VI16 nan = hn::BroadcastSignBit(hn::And(codes, hn::Sub(codes, hn::Set(DI16(), 1))));
+    hn::StoreU(hn::IfThenElse(is_ordinary, RootsOfPairs(codes, root), hn::Or(codes, nan)), DI16(), out + i);
   }
 }
 
@@ -96,7 +108,7 @@ HWY_INLINE void ComplexRoot(const Complex<T>* in, Complex<T>* out) {
 const SqrtKernels* SqrtTable() {
   static constexpr SqrtKernels kTable = {
       .float16 = BlockKernel<int16_t, int16_t, kBlock, &Float16Roots>(),
-      .bfloat16 = BlockKernel<int16_t, int16_t, kBlock, &HalfRoots<BFloat16Codec>>(),
+      .bfloat16 = VectorKernel<int16_t, int16_t, kLanesOf<int16_t>, &BFloat16Root>(),
       .float32 = VectorKernel<float, float, kLanesOf<float>, &RealRoot<float>>(),
       .float64 = VectorKernel<double, double, kLanesOf<double>, &RealRoot<double>>(),
       .complex64 = BlockKernel<Complex<float>, Complex<float>, kLanesOf<float>, &ComplexRoot<float>>(),
