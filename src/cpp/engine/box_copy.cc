@@ -17,7 +17,8 @@ bool Spans(ptrdiff_t stride, size_t size) { return stride == static_cast<ptrdiff
 
 }  // namespace
 
-BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes) {  // NOLINT(*-member-init): pattern_ is large and rare
+// NOLINTNEXTLINE(*-member-init): pattern_ is large and rarely used
+BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes, bool streams) {
   Arrange(axes);
   grid_.size = element_size;
   if (!loops_.empty() && Spans(loops_[0].from, grid_.size) && Spans(loops_[0].to, grid_.size)) {
@@ -27,7 +28,7 @@ BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes) {  // NOLINT(*-membe
     if (TryFill(4 * kMoveVectorBytes) || TryTranspose() || TryChannels() || TryShuffle() || TryFill(kMoveVectorBytes))
       return;
   }
-  kernel_ = Kernels().move.items;
+  kernel_ = streams && grid_.size >= kLongRow ? Kernels().move.stream : Kernels().move.items;
   grid_.inner = TakeLongLoop();
   grid_.outer = TakeLongLoop();
 }

@@ -16,8 +16,9 @@ using MoveAxes = InlineVector<MoveAxis, kMaxAxes>;
 
 class BoxCopy {
  public:
-  // The axes may come in any order. No two elements have the same destination.
-  BoxCopy(size_t element_size, const MoveAxes& axes);
+  // The axes may come in any order. No two elements have the same destination. With `streams`, long runs are
+  // written past the caches.
+  BoxCopy(size_t element_size, const MoveAxes& axes, bool streams);
 
   void operator()(const std::byte* from, std::byte* to) const {
     Loop(loops_.size(), from + from_start_, to + to_start_);

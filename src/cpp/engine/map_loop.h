@@ -18,7 +18,9 @@ class MapLoop {
   // input.
   MapLoop(Nest& nest, int out, const Steps& steps, const TileLimits& limits = {});
 
-  int64_t scratch_size() const { return tiling_.buffer_size * pipeline_.buffers_needed(); }
+  int64_t scratch_size() const {
+    return tiling_.route.is_streamed ? 0 : tiling_.buffer_size * pipeline_.buffers_needed();
+  }
   const char* path() const;
   WorkSplit Split(int threads) const;
 
@@ -29,7 +31,7 @@ class MapLoop {
   void RunTiles(int64_t first, int64_t end, const std::byte* x, std::byte* out, std::byte* scratch) const;
 
  private:
-  void Stream(const Tile& tile, const std::byte* from, std::byte* to, Buffers buffers, const Scaling& scaling) const;
+  void RunOnStack(const Tile& tile, const std::byte* from, std::byte* to, const Scaling& scaling) const;
 
   const Nest& nest_;
   MapTiling tiling_;

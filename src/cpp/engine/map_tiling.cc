@@ -46,11 +46,13 @@ bool HasLongRows(const Nest& nest, int out, const Steps& steps) {
          row.strides[out] == static_cast<int64_t>(SizeOf(steps.output()));
 }
 
-// Streaming pays where writing is most of the traffic.
-bool ShouldStream(const Nest& nest, const Steps& steps) {
-  const size_t size = SizeOf(steps.output());
-  return Kernels().move.stream != nullptr && size >= SizeOf(steps.input()) &&
-         nest.Elements() * static_cast<int64_t>(size) >= kStreamedBytes;
+// A huge output has left the caches before anyone reads it, so it is not worth fetching into them. That pays for an
+// extra copy where writing is most of the work.
+bool ShouldStream(const Nest& nest, int out, const Steps& steps) {
+  constexpr int64_t kHugeBytes = int64_t{32} << 20;
+  const auto size = static_cast<int64_t>(SizeOf(steps.output()));
+  return Kernels().move.stream != nullptr && (steps.empty() || SizeOf(steps.output()) > SizeOf(steps.input())) &&
+         nest.Elements() * size >= kHugeBytes && nest.axes[0].strides[out] == size;
 }
 
 MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& limits) {
@@ -73,19 +75,18 @@ MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& 
     GrowAlong(nest, input_order, side);
     GrowAlong(nest, output_order, elements);
     GrowAlong(nest, input_order, elements);
-    route.is_staged = limits.may_stage;
-    return {route, kTransposingTileBytes};
+    // Rows that lie a multiple of this apart compete for a few of the cache's sets.
+    constexpr int64_t kAliasingStride = 512;
+    route.is_staged = limits.may_stage && nest.axes[input_order[0]].strides[out] % kAliasingStride == 0;
+    return {route, kTransposingTileBytes, true};
   }
 
+  route.is_streamed = ShouldStream(nest, out, steps);
   const auto try_tile = [&](const AxisOrder& order, int64_t bytes) {
     nest.ShrinkTileToOne();
     GrowAlong(nest, order, budget(bytes));
     return Pipeline::BuffersNeeded(nest, route, steps) == 0;
   };
-  if (ShouldStream(nest, steps)) {
-    try_tile(output_order, kBufferedTileBytes);
-    if (nest.IsDense(out, SizeOf(steps.output()))) return {route, kBufferedTileBytes, true};
-  }
   if (try_tile(output_order, kDirectTileBytes)) return {route, 0};
   const bool is_dense = nest.IsDense(0, SizeOf(steps.input())) && nest.IsDense(out, SizeOf(steps.output()));
   const bool by_rows = !is_dense && HasLongRows(nest, out, steps);
@@ -98,7 +99,7 @@ MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& 
 
 MapTiling TileMap(Nest& nest, int out, const Steps& steps, const TileLimits& limits) {
   const MapTiling tiling = ChooseTile(nest, out, steps, limits);
-  const bool splits_rows = !tiling.route.is_staged && !Contains(limits.fastest, 0);
+  const bool splits_rows = !tiling.transposes && !Contains(limits.fastest, 0);
   nest.NumberTiles(splits_rows ? kAllAxes : limits.fastest);
   return tiling;
 }

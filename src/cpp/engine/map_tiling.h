@@ -17,9 +17,6 @@ inline constexpr int64_t kTransposingTileBytes = int64_t{32} * 1024;
 // Without buffers, tiles only divide the work between threads.
 inline constexpr int64_t kDirectTileBytes = int64_t{128} * 1024;
 
-// An output this large has left the caches before anyone reads it, so it is not worth fetching into them.
-inline constexpr int64_t kStreamedBytes = int64_t{32} << 20;
-
 struct TileLimits {
   int64_t max_elements = std::numeric_limits<int64_t>::max();
   AxisSet fastest = kAllAxes;  // the axes to number tiles along first, unless that would split rows
@@ -28,8 +25,8 @@ struct TileLimits {
 
 struct MapTiling {
   Pipeline::Route route;
-  int64_t buffer_size;       // the same for all tensors that are larger than one tile
-  bool is_streamed = false;  // the output's tiles are dense, of at most kBufferedTileBytes, and bypass the caches
+  int64_t buffer_size;  // the same for all tensors that are larger than one tile
+  bool transposes = false;
 };
 
 // Cuts `nest`, which follows the memory of operand `out`, into numbered tiles. Operand 0 is the input.

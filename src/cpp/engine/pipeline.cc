@@ -10,10 +10,10 @@ Pipeline::Stages::Stages(const Nest& nest, const Route& route, const Steps& step
     return operand != kBuffer && !nest.IsDense(operand, SizeOf(dtype), route.axes);
   };
   gathers = is_strided(route.from, steps.input());
-  scatters = is_strided(route.to, steps.output());
+  scatters = route.is_streamed || is_strided(route.to, steps.output());
   if (steps.empty() && route.to != kBuffer) {
     // Something must write the operand, and one copy can handle the strides of both ends.
-    scatters = scatters && gathers && route.is_staged;
+    scatters = scatters && gathers && (route.is_staged || route.is_streamed);
     gathers = true;
   }
   const int stages = (gathers ? 1 : 0) + steps.size() + (scatters ? 1 : 0);
@@ -32,8 +32,9 @@ Pipeline::Pipeline(const Nest& nest, const Route& route, const Steps& steps)
   const Tile whole = nest.TileAt(0);
   const size_t in_size = SizeOf(steps.input());
   const size_t out_size = SizeOf(steps.output());
-  if (stages.scatters) scatter_.emplace(out_size, AxesOf(whole, kBuffer, route.to, out_size));
-  if (stages.gathers) gather_.emplace(in_size, AxesOf(whole, route.from, gather_target(), in_size));
+  if (stages.scatters) scatter_.emplace(out_size, AxesOf(whole, kBuffer, route.to, out_size), Streams(route.to));
+  if (stages.gathers)
+    gather_.emplace(in_size, AxesOf(whole, route.from, gather_target(), in_size), Streams(gather_target()));
 }
 
 MoveAxes Pipeline::AxesOf(const Tile& tile, int from, int to, size_t element_size) const {
@@ -63,7 +64,7 @@ const std::byte* Pipeline::Run(const Tile& tile, const std::byte* from, std::byt
     if (tile.is_whole) {
       whole(from, target);
     } else {
-      BoxCopy(SizeOf(dtype), AxesOf(tile, from_operand, to_operand, SizeOf(dtype)))(from, target);
+      BoxCopy(SizeOf(dtype), AxesOf(tile, from_operand, to_operand, SizeOf(dtype)), Streams(to_operand))(from, target);
     }
     from = target;
   };

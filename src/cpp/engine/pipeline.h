@@ -27,6 +27,8 @@ class Pipeline {
     AxisSet axes = kAllAxes;
     // Sends even a plain copy through a buffer, so that both operands are accessed along their rows.
     bool is_staged = false;
+    // Ends in a copy that writes past the caches.
+    bool is_streamed = false;
   };
 
   // How many of the buffers a pipeline would use: 0, 1 or 2.
@@ -52,6 +54,7 @@ class Pipeline {
   };
 
   MoveAxes AxesOf(const Tile& tile, int from, int to, size_t element_size) const;
+  bool Streams(int to) const { return route_.is_streamed && to != kBuffer; }
   int gather_target() const { return steps_.empty() && !scatter_ ? route_.to : kBuffer; }
 
   const Nest& nest_;

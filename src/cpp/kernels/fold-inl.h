@@ -138,7 +138,10 @@ class Folder {
     V trees = hn::Zero(D());
     size_t i = 0;
     HWY_UNROLL(1)
-    for (; i + (kTree * kWide) <= length; i += kTree * kWide) trees = Op::Combine(trees, Tree(op, in + i, kWide));
+    for (; i + (kTree * kWide) <= length; i += kTree * kWide) {
+      PrefetchAhead<kTree * sizeof(V)>(in + i);
+      trees = Op::Combine(trees, Tree(op, in + i, kWide));
+    }
     if (i == length) return trees;
     V rest = hn::And(Load(op, D(), in + length - kWide), LastLanes(D(), length));
     HWY_UNROLL(1)

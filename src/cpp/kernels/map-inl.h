@@ -59,6 +59,19 @@ constexpr MapKernel VectorKernel() {
   return BlockKernel<In, Out, kBlockVectors * kLanes, &Unrolled<In, Out, kLanes, kBody>>();
 }
 
+inline constexpr size_t kCacheLine = 64;
+
+// Asks for kSize bytes a little further on, which need not exist. The CPU's own prefetcher stops at each page.
+template <size_t kSize>
+HWY_INLINE void PrefetchAhead(const void* address) {
+  constexpr size_t kAhead = 1024;
+  if constexpr (HWY_ARCH_WASM) return;
+  for (size_t i = 0; i < kSize; i += kCacheLine) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + kAhead + i));
+  }
+}
+
 // A caller's data may have any alignment.
 template <class T>
 HWY_INLINE T LoadUnaligned(const T* address) {

@@ -291,21 +291,19 @@ void Shuffle(const std::byte* from, std::byte* to, const ShufflePattern& pattern
   }
 }
 
-void Stream(std::span<const std::byte> from, std::byte* to, uintptr_t next, size_t next_size) {
-  constexpr size_t kLine = 64;
-  const size_t head = std::min(-reinterpret_cast<uintptr_t>(to) % kLine, from.size());
-  const size_t lines = (from.size() - head) / kLine;
-  const size_t next_step = lines == 0 ? 0 : next_size / lines;
-  std::memcpy(to, from.data(), head);
-  size_t offset = head;
-  for (size_t line = 0; line < lines; ++line, next += next_step) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    for (size_t i = 0; i < next_step; i += kLine) hwy::Prefetch(reinterpret_cast<const char*>(next + i));
-    for (size_t i = 0; i < kLine; i += kWide, offset += kWide) {
-      hn::Stream(LoadBytes(DWide(), from.data() + offset), DWide(), reinterpret_cast<uint8_t*>(to + offset));
+// Only whole cache lines are streamed: part of one would have to be merged with memory.
+void Stream(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  const size_t size = grid.size;
+  ForEachItem(from, to, grid, [size](const std::byte* a, std::byte* b) HWY_ATTR {
+    size_t offset = std::min(-reinterpret_cast<uintptr_t>(b) % kCacheLine, size);
+    if (offset != 0) std::memcpy(b, a, offset);
+    while (offset + kCacheLine <= size) {
+      for (size_t i = 0; i < kCacheLine; i += kWide, offset += kWide) {
+        hn::Stream(LoadBytes(DWide(), a + offset), DWide(), reinterpret_cast<uint8_t*>(b + offset));
+      }
     }
-  }
-  std::memcpy(to + offset, from.data() + offset, from.size() - offset);
+    if (offset != size) std::memcpy(b + offset, a + offset, size - offset);
+  });
 }
 
 void EndStream() { hwy::FlushStream(); }

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 namespace laneops {
 
@@ -50,9 +49,8 @@ struct MoveKernels {
   // 2, 3 or 4 channels of 1, 2 or 4 bytes, too few for `transpose`. There are at least kMaxVectorBytes of each plane.
   GridKernel (*channels)(size_t size, size_t count, bool to_packed);
   void (*shuffle)(const std::byte* from, std::byte* to, const ShufflePattern& pattern, const MoveAxis& periods);
-  // Writes past the caches, and meanwhile prefetches `next`, which need not exist. Null where the CPU has no such
-  // stores. Other threads see them after `end_stream`.
-  void (*stream)(std::span<const std::byte> from, std::byte* to, uintptr_t next, size_t next_size);
+  // As `items`, but writes past the caches; null where the CPU cannot. Other threads see the bytes after `end_stream`.
+  GridKernel stream;
   void (*end_stream)();
 };
 

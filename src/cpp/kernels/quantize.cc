@@ -45,6 +45,7 @@ template <class Codec>
 void Quantize(const void* in, void* out, size_t blocks, const Scaling& scaling) {
   ForEachScaledBlock(blocks, scaling, [&](size_t start, auto scale, auto zero_point) HWY_ATTR {
     const float* const x = static_cast<const float*>(in) + start;
+    PrefetchAhead<kBlock * sizeof(float)>(x);
     Codec::template Encode<Overflow::kSaturate>(static_cast<Codec::Stored*>(out) + start, [&](size_t i) HWY_ATTR {
       return hn::Add(hn::Div(hn::LoadU(DF(), x + i), scale(i)), zero_point(i));
     });
@@ -74,6 +75,7 @@ void QuantizeByReciprocal(const void* in, void* out, size_t blocks, const Scalin
   auto* y = static_cast<T*>(out);
   HWY_UNROLL(1)
   for (; blocks != 0; --blocks, x += kBlock, y += kBlock) {
+    PrefetchAhead<kBlock * sizeof(float)>(x);
     auto least = hn::Set(d_halves, kOne - 1);
     StoreInts(y, [&](size_t i) HWY_ATTR {
       const VI estimate = hn::ConvertInRangeTo(DI(), hn::MulAdd(hn::LoadU(DF(), x + i), factor, offset));
