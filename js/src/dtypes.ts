@@ -1,29 +1,60 @@
-/** The typed array that holds each dtype. Half and 8-bit floats are bits; complex numbers are interleaved. */
+/** A typed array over an unshared buffer, in words that TypeScript before 5.7 knows too. */
+type Owned<T extends { slice(): unknown }> = ReturnType<T["slice"]>;
+
+/**
+ * The typed array that holds each dtype. Half and 8-bit floats are bits; complex numbers are interleaved.
+ *
+ * @example
+ * const bits: DataOf["float16"] = new Uint16Array(4);
+ */
 export interface DataOf {
-  float32: Float32Array<ArrayBuffer>;
-  float64: Float64Array<ArrayBuffer>;
-  float16: Uint16Array<ArrayBuffer>;
-  bfloat16: Uint16Array<ArrayBuffer>;
-  int8: Int8Array<ArrayBuffer>;
-  int16: Int16Array<ArrayBuffer>;
-  int32: Int32Array<ArrayBuffer>;
-  int64: BigInt64Array<ArrayBuffer>;
-  uint8: Uint8Array<ArrayBuffer>;
-  uint16: Uint16Array<ArrayBuffer>;
-  uint32: Uint32Array<ArrayBuffer>;
-  uint64: BigUint64Array<ArrayBuffer>;
-  bool: Uint8Array<ArrayBuffer>;
-  complex64: Float32Array<ArrayBuffer>;
-  complex128: Float64Array<ArrayBuffer>;
-  float8_e4m3fn: Uint8Array<ArrayBuffer>;
-  float8_e5m2: Uint8Array<ArrayBuffer>;
-  hifloat8: Uint8Array<ArrayBuffer>;
+  float32: Owned<Float32Array>;
+  float64: Owned<Float64Array>;
+  float16: Owned<Uint16Array>;
+  bfloat16: Owned<Uint16Array>;
+  int8: Owned<Int8Array>;
+  int16: Owned<Int16Array>;
+  int32: Owned<Int32Array>;
+  int64: Owned<BigInt64Array>;
+  uint8: Owned<Uint8Array>;
+  uint16: Owned<Uint16Array>;
+  uint32: Owned<Uint32Array>;
+  uint64: Owned<BigUint64Array>;
+  bool: Owned<Uint8Array>;
+  complex64: Owned<Float32Array>;
+  complex128: Owned<Float64Array>;
+  float8_e4m3fn: Owned<Uint8Array>;
+  float8_e5m2: Owned<Uint8Array>;
+  hifloat8: Owned<Uint8Array>;
 }
 
-/** The name of an element type, such as `"float32"`. */
+/**
+ * The name of an element type.
+ *
+ * @example
+ * const dtype: DType = "float32";
+ */
 export type DType = keyof DataOf;
+/**
+ * The 8-bit floats.
+ *
+ * @example
+ * const dtype: Float8DType = "float8_e4m3fn";
+ */
 export type Float8DType = "float8_e4m3fn" | "float8_e5m2" | "hifloat8";
+/**
+ * The real floats of 16 bits or more.
+ *
+ * @example
+ * const dtype: FloatDType = "bfloat16";
+ */
 export type FloatDType = "float16" | "bfloat16" | "float32" | "float64";
+/**
+ * The complex dtypes.
+ *
+ * @example
+ * const dtype: ComplexDType = "complex64";
+ */
 export type ComplexDType = "complex64" | "complex128";
 
 /** What every typed array has in common, whatever its items are. */

@@ -8,7 +8,12 @@ const CODES = {
   [OUT_OF_MEMORY]: "ACL_ERROR_RT_MEMORY_ALLOCATION",
 } as const;
 
-/** A missing argument (161001), a wrong one (161002), or too little memory (207001). */
+/**
+ * A missing argument (161001), a wrong one (161002), or too little memory (207001).
+ *
+ * @example
+ * if (error.status === 207001) retryWithLess();
+ */
 export type Status = keyof typeof CODES;
 
 /**

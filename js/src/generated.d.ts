@@ -1,11 +1,11 @@
 // The modules that js/bundle.ts makes from Emscripten's output.
 
 declare module "#glue/*" {
-  export const createNative: import("./native.js").CreateNative;
+  export const createNative: import("./hosts/host.js").CreateNative;
 }
 
 declare module "#packed/*" {
-  export const createNative: import("./native.js").CreateNative;
+  export const createNative: import("./hosts/host.js").CreateNative;
   export const binary: string;
 }
 

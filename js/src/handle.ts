@@ -75,6 +75,7 @@ export class Handle {
   declare [Symbol.dispose]: () => void;
 }
 
+/** Makes `Symbol.dispose` the very same method as `dispose`. */
 export function aliasDispose(type: { prototype: Handle }): void {
   type.prototype[DISPOSE] = type.prototype.dispose;
 }

@@ -155,10 +155,8 @@ function fromNumbers(read: Reader, rows: ArrayLike<unknown>[], count: number, ty
 }
 
 function storeExactly(data: Data, index: number, item: unknown, type: ElementType): boolean {
-  const value =
-    type === BOOL && (typeof item === "boolean" || typeof item === "number")
-      ? Number(item !== 0 && item !== false)
-      : item;
+  const isFlag = type === BOOL && (typeof item === "boolean" || typeof item === "number");
+  const value = isFlag ? Number(Number(item) !== 0) : item;
   if (typeof value !== "bigint" && !Number.isInteger(value)) return false;
   const exact = type.bytes === 8 ? BigInt(value as number) : Number(value);
   data[index] = exact;

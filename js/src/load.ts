@@ -1,10 +1,17 @@
 import { compileBuild, startWorker } from "#host";
 import { OUT_OF_MEMORY, refuse } from "./errors.js";
-import type { Build, BuildName, Native, NativeOptions, PoolWorker } from "./native.js";
+import type { Build, BuildName, NativeOptions, PoolWorker } from "./hosts/host.js";
+import type { Native } from "./native.js";
 import { createOps, type Ops } from "./ops.js";
 import { Runtime } from "./runtime.js";
 import { Values } from "./values.js";
 
+/**
+ * The options of `load`.
+ *
+ * @example
+ * await load({ threads: 4, soc: "Ascend910B2", log: console.log });
+ */
 export interface LoadOptions {
   /** 1 by default, and in a page that is not cross-origin isolated. */
   readonly threads?: number | undefined;
@@ -32,7 +39,7 @@ const abandoned = new FinalizationRegistry(stopAll);
 export async function load(options?: LoadOptions): Promise<Ops> {
   const { threads, soc, log } = readOptions(options);
   if (!supports(SIMD)) {
-    throw new Error("laneops needs WebAssembly SIMD: Node 20, Chrome 91, Firefox 113, Safari 16.4 or later");
+    throw new Error("laneops needs WebAssembly SIMD: Node 20, Chrome 95, Firefox 114, Safari 16.4 or later");
   }
   const relaxedSimd = supports(RELAXED_SIMD);
   const workers = await startWorkers(threads - 1);

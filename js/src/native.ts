@@ -16,7 +16,7 @@ export type PlannerName =
 
 /** Pointers are unsigned addresses. A function that returns a status leaves a refusal's message at `text`. */
 export interface Native extends Readonly<Record<PlannerName, number>> {
-  readonly wasmMemory: WebAssembly.Memory;
+  readonly wasmMemory: { readonly buffer: ArrayBufferLike };
   readonly mailbox: number;
   readonly text: number;
   readonly target: number;
@@ -28,29 +28,4 @@ export interface Native extends Readonly<Record<PlannerName, number>> {
   allocate(bytes: number): number;
   free(address: number): void;
   allocatedBytes(): number;
-}
-
-/** As much of a Web Worker as Emscripten's pool uses. */
-export interface PoolWorker {
-  onmessage: ((event: MessageEvent) => void) | null;
-  postMessage(message: unknown): void;
-  terminate(): unknown;
-}
-
-export interface NativeOptions {
-  workers: PoolWorker[];
-  instantiateWasm(
-    imports: WebAssembly.Imports,
-    receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
-  ): void;
-}
-
-/** Emscripten's glue. */
-export type CreateNative = (options: NativeOptions) => Promise<Native>;
-
-export type BuildName = `${"simd" | "relaxed"}-${"single" | "threads"}`;
-
-export interface Build {
-  readonly createNative: CreateNative;
-  readonly module: WebAssembly.Module;
 }

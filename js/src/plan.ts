@@ -52,6 +52,7 @@ export class OperatorPlan extends Handle implements Plan<unknown> {
     };
 
     let program: Program | undefined;
+    let plan: OperatorPlan;
     try {
       operands.forEach((operand, slot) => {
         if (operand?.form === "numbers") makeResident(slot, operand, operand);
@@ -67,13 +68,14 @@ export class OperatorPlan extends Handle implements Plan<unknown> {
         operands[slot] ? undefined : layout && makeResident(slot, layout),
       );
       const result = out ?? assemble(operator, outputs.slice(program.inputCount), call.parameters, true);
-      if (program.logLine) runtime.log?.(program.logLine);
-      return new OperatorPlan(instance, program, operands, runtime.allocate(name, program.bytes), result, owned);
+      plan = new OperatorPlan(instance, program, operands, runtime.allocate(name, program.bytes), result, owned);
     } catch (error) {
       program?.destroy();
       for (const resident of owned) resident.dispose();
       throw error;
     }
+    if (program.logLine) runtime.log?.(program.logLine);
+    return plan;
   }
 
   run(): unknown {

@@ -31,7 +31,12 @@ interface DTypeOfTag {
   BigUint64Array: "uint64";
 }
 
-/** Any typed array, `Buffer` and `Float16Array` included. */
+/**
+ * Any typed array, `Buffer` and `Float16Array` included.
+ *
+ * @example
+ * const data: TypedArray = new Float32Array(4);
+ */
 export interface TypedArray extends ArrayBufferView {
   readonly [Symbol.toStringTag]: keyof DTypeOfTag;
 }
@@ -83,7 +88,12 @@ export type Input = number | Rows | TypedArray | TensorView | ForeignTensor | Re
  */
 export type Output = TypedArray | TensorView<TypedArray> | ForeignTensor | Resident;
 
-/** The dtype that an input has. */
+/**
+ * The dtype that an input has.
+ *
+ * @example
+ * const dtype: DTypeOf<Int8Array> = "int8";
+ */
 export type DTypeOf<X> = X extends number
   ? "float64"
   : X extends TypedArray
@@ -109,7 +119,12 @@ export type FloatingOf<D extends DType> = D extends FloatDType | ComplexDType
     ? "float64"
     : "float32";
 
-/** What `toArray` makes of one element. */
+/**
+ * What `toArray` makes of one element.
+ *
+ * @example
+ * const element: ScalarOf<"complex64"> = { re: 0, im: 1 };
+ */
 export type ScalarOf<D extends DType> = D extends "int64" | "uint64"
   ? bigint
   : D extends "bool"
@@ -118,7 +133,12 @@ export type ScalarOf<D extends DType> = D extends "int64" | "uint64"
       ? { re: number; im: number }
       : number;
 
-/** Arrays nested as deep as a tensor's rank. */
+/**
+ * Arrays nested as deep as a tensor's rank.
+ *
+ * @example
+ * const rows: NestedArray<number> = [[1, 2], [3, 4]];
+ */
 export type NestedArray<T> = T | NestedArray<T>[];
 
 /**
@@ -159,7 +179,12 @@ export interface Resident<D extends DType = DType> extends Disposable {
    * using column = x.view({ shape: [2], strides: [3], offset: 1 });
    */
   view(layout: ViewLayout): Resident<D>;
-  /** Gives the memory back once no view or plan uses it. Harmless twice. */
+  /**
+   * Gives the memory back once no view or plan uses it. Harmless twice.
+   *
+   * @example
+   * x.dispose(); // or: using x = ...
+   */
   dispose(): void;
 }
 
@@ -175,9 +200,19 @@ export interface Plan<Out> extends Disposable {
   readonly out: Out;
   /** The bytes of scratch memory that the operator uses. */
   readonly workspaceSize: number;
-  /** Computes from the current contents of the inputs, allocating nothing, and returns `out`. */
+  /**
+   * Computes from the current contents of the inputs, allocating nothing, and returns `out`.
+   *
+   * @example
+   * const { data } = pool.run().read();
+   */
   run(): Out;
-  /** Frees the plan and the outputs that it owns. Harmless twice. */
+  /**
+   * Frees the plan and the outputs that it owns. Harmless twice.
+   *
+   * @example
+   * pool.dispose(); // or: using pool = ...
+   */
   dispose(): void;
 }
 

@@ -40,6 +40,21 @@ describe.each(BUILDS)("the %s build", async (build) => {
   });
 });
 
+test("the workers of an instance end when it has been collected", async () => {
+  const output = await runModule(`
+    import { once } from "node:events";
+    import { load } from "laneops";
+    let ended;
+    process.once("worker", (worker) => { ended = once(worker, "exit"); });
+    await load({ threads: 2 }).then((ops) => void ops.sqrt(4));
+    const collector = setInterval(gc, 10);
+    await ended;
+    clearInterval(collector);
+    console.log("ended");
+  `);
+  expect(output).toBe("ended\n");
+});
+
 test("Node exits by itself, having printed nothing", async () => {
   const output = await runModule(`
     import { load } from "laneops";

@@ -1,5 +1,5 @@
 // What loading needs from a page or a Web Worker.
-import type { PoolWorker } from "../native.js";
+import type { PoolWorker } from "./host.js";
 
 export { unpackBuild as compileBuild } from "./packed.js";
 

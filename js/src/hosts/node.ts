@@ -1,6 +1,6 @@
 // What loading needs from Node.
 import * as single from "#glue/single";
-import type { Build, BuildName, PoolWorker } from "../native.js";
+import type { Build, BuildName, PoolWorker } from "./host.js";
 import { unpackBuild } from "./packed.js";
 
 /** Reading the binary's own file halves the time to the first result. A bundled program has only the packed builds. */

@@ -6,6 +6,12 @@ import type { QuantizedDType } from "./quantize.js";
 
 type CalibrateOut = { readonly scales: Output; readonly zeroPoints?: Output | undefined } | undefined;
 
+/**
+ * The options of `calibrate`.
+ *
+ * @example
+ * ops.calibrate(w, { dtype: "uint8", axis: 0 });
+ */
 export interface CalibrateOptions<D = QuantizedDType, Out = CalibrateOut> extends OutOption<Out> {
   /** The dtype to quantize to; int8 by default. */
   readonly dtype?: D | undefined;

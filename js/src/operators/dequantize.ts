@@ -4,6 +4,12 @@ import type { FloatDType, Input, Made, MaybeOutput, Mode, OutOption, Returned } 
 import type { QuantizedDType } from "./quantize.js";
 import { readScaled, type Scaling, scaledLoop } from "./scaling.js";
 
+/**
+ * The options of `dequantize`.
+ *
+ * @example
+ * ops.dequantize(q, { scales: 0.05, to: "float16" });
+ */
 export interface DequantizeOptions<D = FloatDType, Out = MaybeOutput> extends Scaling, OutOption<Out> {
   /** The result's dtype: by default that of `out`, else float32. */
   readonly to?: D | undefined;

@@ -15,11 +15,23 @@ import type {
 
 type LstsqOut = { readonly x: Output; readonly rank?: MaybeOutput } | undefined;
 
+/**
+ * The options of `lstsq`.
+ *
+ * @example
+ * ops.lstsq(a, b, { rcond: 1e-8 });
+ */
 export interface LstsqOptions<Out = LstsqOut> extends OutOption<Out> {
   /** Directions weaker than this share of the strongest count as zero. By default, NumPy's value. */
   readonly rcond?: number | undefined;
 }
 
+/**
+ * A solution, and the rank of the matrix.
+ *
+ * @example
+ * const { x, rank } = ops.lstsq(a, b);
+ */
 export interface LstsqResult<D extends DType = DType, M extends Mode = "call"> {
   x: Made<M, D>;
   /** A number for a plain call on one matrix; otherwise a tensor of the batch shape. */

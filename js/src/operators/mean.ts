@@ -13,6 +13,12 @@ import type {
   Returned,
 } from "../types.js";
 
+/**
+ * The options of `mean`.
+ *
+ * @example
+ * ops.mean(x, { axis: [0, -1], keepDims: true });
+ */
 export interface MeanOptions<D = FloatDType | ComplexDType, Out = MaybeOutput> extends OutOption<Out> {
   /** The axis or axes to average over; all by default. */
   readonly axis?: number | ArrayLike<number> | undefined;

@@ -2,10 +2,22 @@ import { batch, type Operator } from "../operator.js";
 import type { DType, DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Output, Returned } from "../types.js";
 
 const MODES = ["reduced", "complete", "r"] as const;
+/**
+ * Which factors `qr` computes.
+ *
+ * @example
+ * const mode: QrMode = "complete";
+ */
 export type QrMode = (typeof MODES)[number];
 
 type QrOut = { readonly q?: MaybeOutput; readonly r: Output; readonly permutation?: MaybeOutput } | undefined;
 
+/**
+ * The options of `qr`.
+ *
+ * @example
+ * ops.qr(a, { mode: "r", pivoting: true });
+ */
 export interface QrOptions<Kind = QrMode, Pivoting = boolean, Out = QrOut> extends OutOption<Out> {
   /** `reduced` (the default), `complete` for a square Q, or `r` for R alone. */
   readonly mode?: Kind | undefined;
@@ -15,7 +27,12 @@ export interface QrOptions<Kind = QrMode, Pivoting = boolean, Out = QrOut> exten
   readonly pivoting?: Pivoting | undefined;
 }
 
-/** The factors that the options ask for. */
+/**
+ * The factors that the options ask for.
+ *
+ * @example
+ * const { q, r }: QrResult<"float64"> = ops.qr([[1, 2], [3, 4]]);
+ */
 export type QrResult<D extends DType = DType, Kind = "reduced", Pivoting = false, M extends Mode = "call"> = {
   r: Made<M, D>;
 } & (Kind extends "r" ? unknown : { q: Made<M, D> }) &

@@ -2,8 +2,20 @@ import type { Operator } from "../operator.js";
 import type { Float8DType, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../types.js";
 import { readScaled, type Scaling, scaledLoop } from "./scaling.js";
 
+/**
+ * What `quantize` can give.
+ *
+ * @example
+ * const dtype: QuantizedDType = "uint8";
+ */
 export type QuantizedDType = "int8" | "uint8" | "int32" | Float8DType;
 
+/**
+ * The options of `quantize`.
+ *
+ * @example
+ * ops.quantize(x, { scales: [0.1, 0.2], zeroPoints: [128, 0], axis: 0, dtype: "uint8" });
+ */
 export interface QuantizeOptions<D = QuantizedDType, Out = MaybeOutput> extends Scaling, OutOption<Out> {
   /** By default that of `out`, else int8. */
   readonly dtype?: D | undefined;

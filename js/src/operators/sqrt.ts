@@ -12,6 +12,12 @@ import type {
   Returned,
 } from "../types.js";
 
+/**
+ * The options of `sqrt`.
+ *
+ * @example
+ * ops.sqrt(x, { dtype: "float64" });
+ */
 export interface SqrtOptions<D = FloatDType | ComplexDType, Out = MaybeOutput> extends OutOption<Out> {
   /** By default that of `out`, else that of `x`; integers give floats. */
   readonly dtype?: D | undefined;

@@ -9,7 +9,7 @@ export async function runModule(source) {
   const options = { cwd: ROOT, timeout: 100_000 };
   const { stdout, stderr } = await promisify(execFile)(
     process.execPath,
-    ["--input-type=module", "--eval", source],
+    ["--expose-gc", "--input-type=module", "--eval", source],
     options,
   );
   return stdout + stderr;
