@@ -63,7 +63,11 @@ async function bundle(folder: string, host: Host, format: "esm" | "cjs"): Promis
       dir: join(dist, folder),
       format,
       chunkFileNames: "laneops-[name].js",
-      minify: { mangle: { keepNames: { class: true, function: false } } },
+      minify: {
+        mangle: { keepNames: { class: true, function: false } },
+        // Node prints the whole line that an uncaught error comes from.
+        codegen: { removeWhitespace: host === "browser" },
+      },
     },
   });
 }

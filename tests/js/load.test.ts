@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { load } from "laneops";
 import { afterEach, expect, test, vi } from "vitest";
 import { hasRelaxedSimd } from "./support/builds.js";
+import { runModule } from "./support/node.js";
 import { expectRefusal } from "./support/tensors.js";
 
 afterEach(() => vi.restoreAllMocks());
@@ -14,6 +15,15 @@ test("the defaults are one thread, no chip and the best build", async () => {
 test("require gives a working package", async () => {
   const ops = await createRequire(import.meta.url)("laneops").load({ threads: 2 });
   expect([ops.info().threads, ops.toArray(ops.sqrt(9))]).toEqual([2, 3]);
+});
+
+test("Node falls back on the packed builds where it cannot read the binaries", async () => {
+  const output = await runModule(`
+    import { load } from "laneops";
+    process.getBuiltinModule = undefined;
+    for (const threads of [1, 2]) console.log((await load({ threads })).sqrt(9).data[0]);
+  `);
+  expect(output).toBe("3\n3\n");
 });
 
 test("an engine without SIMD gets a clear error", async () => {
