@@ -17,9 +17,12 @@ export async function compileBuild(name: BuildName): Promise<Build> {
   return { createNative, module: new WebAssembly.Module(binary) };
 }
 
-/** Makes a worker thread look like the Web Worker that Emscripten's glue expects. */
+/**
+ * Makes a worker thread look like the Web Worker that Emscripten's glue expects. With a space before `require`, tools
+ * that guess a file's format from its text take the whole bundle for CommonJS.
+ */
 const WEB_WORKER_SCOPE = `
-const { parentPort } = require("node:worker_threads");
+const {parentPort}=require("node:worker_threads");
 Object.assign(globalThis, { self: globalThis, name: "em-pthread", WorkerGlobalScope: Object, location: {} });
 globalThis.postMessage = (data) => parentPort.postMessage(data);
 parentPort.on("message", (data) => self.onmessage({ data }));

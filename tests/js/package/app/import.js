@@ -1,0 +1,4 @@
+import * as laneops from "laneops";
+import { tour } from "./tour.js";
+
+console.log(JSON.stringify(await tour(laneops, Number(process.argv[2]))));

@@ -1,0 +1,58 @@
+// Each bundler gets its entry points and an output folder, and no setting on the package's account.
+import { join } from "node:path";
+import { promisify } from "node:util";
+import * as esbuild from "esbuild";
+import * as vite from "vite";
+import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import webpack from "webpack";
+import { expectTour } from "../support/expect-tour.ts";
+import { visit } from "./chromium.ts";
+import { ENTRIES, ISOLATED, STRICT, serve, writePages } from "./server.ts";
+
+const app = inject("app");
+writePages(app);
+
+const BUNDLERS = {
+  async Vite(outDir: string) {
+    const input = ENTRIES.map((entry) => join(app, `${entry}.html`));
+    await vite.build({ root: app, logLevel: "warn", build: { outDir, rolldownOptions: { input } } });
+  },
+  async webpack(path: string) {
+    const entry = Object.fromEntries(ENTRIES.map((name) => [name, `./${name}.js`]));
+    const stats = await promisify(webpack)({ context: app, mode: "production", entry, output: { path } });
+    expect(stats.toJson("errors-warnings")).toMatchObject({ errors: [], warnings: [] });
+    writePages(path);
+  },
+  async esbuild(outdir: string) {
+    const entryPoints = [...ENTRIES, "worker"].map((entry) => join(app, `${entry}.js`));
+    const { warnings } = await esbuild.build({ entryPoints, outdir, bundle: true, format: "esm", splitting: true });
+    expect(warnings).toEqual([]);
+    writePages(outdir);
+  },
+};
+
+describe.each(Object.keys(BUNDLERS))("built by %s", (bundler) => {
+  const site = join(app, `built-by-${bundler}`);
+  beforeAll(() => BUNDLERS[bundler](site));
+
+  test.each(ENTRIES)("%s.js runs under a strict content security policy", async (entry) => {
+    const { origin } = await serve(site, STRICT);
+    expectTour(await visit(`${origin}/${entry}.html`), 1);
+  });
+
+  test.each(ENTRIES)("%s.js runs on two threads when isolated", async (entry) => {
+    const { origin } = await serve(site, ISOLATED);
+    expectTour(await visit(`${origin}/${entry}.html?threads=2`), 2);
+  });
+});
+
+test.each(ENTRIES)("Vite's dev server runs %s.js on one thread and on two", async (entry) => {
+  const server = await vite.createServer({
+    root: app,
+    logLevel: "warn",
+    server: { host: "127.0.0.1", headers: ISOLATED },
+  });
+  onTestFinished(() => server.close());
+  const [address] = (await server.listen()).resolvedUrls.local;
+  for (const threads of [1, 2]) expectTour(await visit(`${address}${entry}.html?threads=${threads}`), threads);
+});

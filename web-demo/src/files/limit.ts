@@ -1,0 +1,1 @@
+export const LARGEST_FILE_MB = 16;

@@ -1,0 +1,49 @@
+import type { ComponentChildren, VNode } from "preact";
+import { engine } from "../engine/client.ts";
+import type { Shown } from "../engine/perform.ts";
+import type { Job } from "../engine/use-job.ts";
+import { Inspector } from "./inspector.tsx";
+import { Problem } from "./problem.tsx";
+
+interface Props {
+  job: Job<Shown<unknown> | undefined>;
+  controls: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** What every operator's panel has: controls, any refusal right under them, the result, and the inspector. */
+export function Workbench({ job: { result, error, busy, retry }, controls, children }: Props): VNode {
+  const refusal = result?.report.refusal;
+  return (
+    <>
+      <section class="card" aria-label="Result" aria-busy={busy}>
+        <div class="toolbar">{controls}</div>
+        {busy && (
+          <div class="working">
+            Computing…{" "}
+            <button type="button" onClick={() => engine.cancel()}>
+              Cancel
+            </button>
+          </div>
+        )}
+        {refusal && (
+          <Problem>
+            <strong>Refused.</strong> {refusal.message}
+          </Problem>
+        )}
+        {error && (
+          <Problem>
+            {error.message}{" "}
+            {error.name === "Cancelled" && (
+              <button type="button" onClick={retry}>
+                Run again
+              </button>
+            )}
+          </Problem>
+        )}
+        {children}
+      </section>
+      {result && <Inspector report={result.report} downloads={result.downloads} />}
+    </>
+  );
+}
