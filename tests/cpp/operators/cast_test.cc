@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "operators/samples.h"
 #include "support/operators.h"
@@ -77,6 +79,27 @@ TEST(Expand, KeepsEveryBit) {
     const Tensor out = Tensor::Of(dtype, {codes.count(), 3});
     ASSERT_TRUE(Succeeds(Expand(x, Shape{-1, 3}, out)));
     EXPECT_TRUE(SameBits(out, x.BroadcastTo(out.shape())));
+  }
+}
+
+// Each element size has kernels of its own for a few channels, and rows a power of two apart are tiled differently.
+TEST(Copy, BetweenPlanesAndPixels) {
+  Random random(1);
+  std::vector<Shape> shapes = {{1, 130, 512}, {1, 256, 67}};
+  for (const int64_t channels : {2, 3, 4, 5, 6, 7, 8, 9, 16, 17}) {
+    for (const int64_t pixels : {15, 16, 33, 64, 65, 1100}) shapes.push_back({2, channels, pixels});
+  }
+  for (const aclDataType dtype : {ACL_UINT8, ACL_FLOAT16, ACL_FLOAT, ACL_INT64, ACL_COMPLEX128}) {
+    for (const Shape& shape : shapes) {
+      const Tensor planes = random.WildInput(dtype, shape).CloneAs(Dense(shape), random.AnyPlacement());
+      const Tensor pixels(dtype, Permuted(shape, {0, 2, 1}), random.AnyPlacement());
+      const Tensor back(dtype, Dense(shape), random.AnyPlacement());
+      const Tensor grey = planes.View(dtype, Strided(shape, {shape[2], 0, 1}));
+      for (const auto& [from, to] : {std::pair{planes, pixels}, {pixels, back}, {grey, pixels}}) {
+        ASSERT_TRUE(Succeeds(Copy(from, to)));
+        EXPECT_TRUE(SameBits(to, from));
+      }
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "operators/samples.h"
@@ -41,6 +42,22 @@ QuantizationParameters Calibrated(const Tensor& x, aclDataType dtype, int32_t ax
   return parameters;
 }
 
+// A kernel may estimate, and redo a whole block exactly if any element is in doubt. Among zeros, no element is saved by
+// a doubtful neighbour.
+void ExpectRightAloneAndTogether(const Tensor& x, float scale, std::optional<float> zero_point, aclDataType dtype) {
+  constexpr int64_t kSpacing = 65;
+  const QuantizationParameters parameters = Uniform(scale, zero_point);
+  const Tensor together = Quantized(x, parameters, dtype);
+
+  const Tensor padded = Tensor::Of(ACL_FLOAT, {x.count() * kSpacing});
+  const Layout spaced = {x.shape(), {kSpacing}, 0, padded.count()};
+  std::memset(padded.data(), 0, padded.buffer().size());
+  for (int64_t i = 0; i < x.count(); ++i) std::memcpy(padded.At(i * kSpacing), x.At(i), sizeof(float));
+  const Tensor alone = Tensor::Of(dtype, padded.shape());
+  ASSERT_TRUE(Runs(Quantize(padded, parameters.scales, parameters.zero_points, 0, alone)));
+  EXPECT_TRUE(SameBits(alone.View(dtype, spaced), together)) << "scale " << scale;
+}
+
 // Multiplying by a reciprocal, or fusing the addition, moves some of these across their boundary.
 TEST(Quantize, EveryRoundingBoundaryAtManyScales) {
   Random random(1);
@@ -48,11 +65,12 @@ TEST(Quantize, EveryRoundingBoundaryAtManyScales) {
   while (scales.size() < 24) scales.push_back(static_cast<float>(std::exp2(random.Uniform(-12, 4))));
   for (const aclDataType dtype : kQuantizedDTypes) {
     for (const float scale : scales) {
-      for (const std::optional<float> zero_point : {std::optional<float>(), {3}, {-100.25}}) {
+      for (const std::optional<float> zero_point : {std::optional<float>(), {3}, {-100.25}, {255}}) {
         std::vector<Real> points = TiesOf(dtype);
         for (Real& point : points) point = (point - zero_point.value_or(0)) * scale;
         const Tensor x = Around(points, ACL_FLOAT, 2);
-        Quantized(x, Uniform(scale, zero_point, random.OneIn(3) ? x.count() : 1), dtype);
+        ExpectRightAloneAndTogether(x, scale, zero_point, dtype);
+        if (random.OneIn(3)) Quantized(x, Uniform(scale, zero_point, x.count()), dtype);
       }
     }
   }
@@ -66,11 +84,11 @@ TEST(Quantize, EveryHalfPrecisionCode) {
 
 TEST(Quantize, SpecialValuesInEveryArgument) {
   using Limits = std::numeric_limits<float>;
-  const Tensor specials = Around({0, 1, Limits::min(), 0x1p31, Limits::max(), INFINITY, NAN}, ACL_FLOAT);
+  const Tensor specials = Around({0, 1, Limits::min(), 0x1p15, 0x1p31, Limits::max(), INFINITY, NAN}, ACL_FLOAT);
   for (const aclDataType dtype : kQuantizedDTypes) {
     for (const Value scale : specials.Values()) {
       for (const std::optional<float> zero_point : {std::optional<float>(), {0}, {-0.0}, {3e9}, {-INFINITY}, {NAN}}) {
-        Quantized(specials, Uniform(static_cast<float>(scale.real()), zero_point), dtype);
+        ExpectRightAloneAndTogether(specials, static_cast<float>(scale.real()), zero_point, dtype);
       }
     }
   }
