@@ -192,7 +192,7 @@ TEST_P(QrOf, BitsDoNotDependOnThreadsOrLayout) {
     const ScopedThreads one(1);
     const Factored expected(a, {});
     const ScopedThreads several(static_cast<int>(random_.Between(2, 5)));
-    const Factored actual(a.CloneAs(random_.OutputLayout(shape), random_.AnyPlacement(dtype_)), {});
+    const Factored actual(a.CloneAs(random_.OutputLayout(shape), random_.AnyPlacement()), {});
     ASSERT_TRUE(actual.ran);
     EXPECT_TRUE(SameBits(actual.q, expected.q)) << a;
     EXPECT_TRUE(SameBits(actual.r, expected.r)) << a;
