@@ -6,36 +6,31 @@
 #include "engine/linalg/lane_qr.h"
 #include "engine/linalg/strip_qr.h"
 #include "engine/linalg/tall_qr.h"
+#include "engine/linalg/tiny_qr.h"
 #include "engine/linalg/tuning.h"
 #include "kernels/kernels.h"
 
 namespace laneops {
 namespace {
 
-bool FitsLanes(const QrProblem& problem) {
-  const Checked columns = Checked(problem.columns) + problem.b_columns + problem.q_columns;
-  const Checked bytes = columns * problem.rows * Kernels().linalg[problem.dtype].lanes.element_bytes;
-  return problem.reflectors() > 0 && !problem.pivoting && bytes.value() <= tuning::kLaneBytes;
-}
-
 // How to cut the rows below the top square, if that is worth doing.
 std::optional<RowBlocks> ChooseRowBlocks(const QrProblem& problem) {
   const int64_t n = problem.columns;
-  if (n == 0 || problem.q_columns > n || problem.rows / n <= tuning::kBlockAspect) return std::nullopt;
+  if (n == 0 || problem.q_columns > n || problem.rows < n) return std::nullopt;
   // Counted in squares, which TallQr requires a block to be a whole number of.
   const int64_t squares = problem.rows / n - 1;
 
   const LaneKernels& lanes = Kernels().linalg[problem.dtype].lanes;
   if (n <= tuning::kLaneBlockColumns && problem.b_columns <= tuning::kLaneBlockColumns) {
     const int64_t fitting = tuning::kLaneBlockBytes / (n * (n + problem.b_columns) * lanes.element_bytes);
-    const int64_t groups = squares / (std::max(fitting, 2 * tuning::kBlockAspect) * lanes.group_size) + 1;
+    const int64_t groups = squares / (std::max(fitting, tuning::kLaneBlockAspect) * lanes.group_size) + 1;
     const int64_t height = squares / (groups * lanes.group_size);
-    if (height < tuning::kBlockAspect || problem.rows < 256) return std::nullopt;
+    if (height < tuning::kLaneBlockAspect / 2 || problem.rows < tuning::kMinRowsForLaneBlocks) return std::nullopt;
     return RowBlocks{
         .count = squares / height / lanes.group_size * lanes.group_size, .rows = height * n, .in_lanes = true};
   }
 
-  const int64_t count = squares / std::max(CeilDiv(tuning::kStripBlockRows, n), tuning::kBlockAspect);
+  const int64_t count = squares / std::max(CeilDiv(tuning::kStripBlockRows, n), tuning::kStripBlockAspect);
   if (count < tuning::kMinStripBlocks) return std::nullopt;
   const int64_t height = squares / count;
   return RowBlocks{.count = squares / height, .rows = height * n, .in_lanes = false};
@@ -49,12 +44,17 @@ int64_t Factorization::GroupsPerTask() const {
 }
 
 bool SuitsLanes(const QrProblem& problem, int64_t count) {
-  if (!FitsLanes(problem) || problem.reflectors() > tuning::kLaneSide) return false;
-  const bool tiny = std::max(problem.rows, problem.columns) <= tuning::kLaneSideAlone;
-  return tiny || count > Kernels().linalg[problem.dtype].lanes.group_size / 2;
+  const LaneKernels& lanes = Kernels().linalg[problem.dtype].lanes;
+  const int64_t side = problem.reflectors();
+  if (side == 0 || side > (problem.pivoting ? tuning::kPivotedLaneSide : tuning::kLaneSide)) return false;
+  const Checked columns = Checked(problem.columns) + problem.b_columns + problem.q_columns;
+  if ((columns * problem.rows * lanes.element_bytes).value() > tuning::kLaneBytes) return false;
+  return count > lanes.group_size / 2 ||
+         (!problem.pivoting && problem.rows * problem.columns <= tuning::kLaneEntriesAlone);
 }
 
 FactorizationPtr ChooseFactorization(const QrProblem& problem, int64_t count, int threads) {
+  if (TinyQr::Suits(problem)) return FactorizationPtr(new (std::nothrow) TinyQr(problem, count));
   if (SuitsLanes(problem, count)) return FactorizationPtr(new (std::nothrow) LaneQr(problem));
   if (const std::optional<RowBlocks> blocks = ChooseRowBlocks(problem)) return TallQr::Make(problem, *blocks, threads);
   return FactorizationPtr(new (std::nothrow) StripQr(problem, threads));

@@ -32,7 +32,7 @@ struct QrProblem {
   Seed seed = Seed::kIdentity;
   bool positive = false;
   bool pivoting = false;
-  bool converts = false;  // whether any operand has another dtype
+  bool converts = false;  // whether any operand has another dtype, as a permutation does
 };
 
 struct QrOperands {

@@ -21,7 +21,7 @@ class LaneQr final : public Factorization {
   void Solve(const QrOperands& operands, int64_t first, int64_t count, QrMemory memory, double* condition) const;
 
  private:
-  LaneMatrix A(QrMemory memory) const;
+  LaneFactors Factors(QrMemory memory) const;
   // Returns Q^H B, cut to a row per reflector.
   LaneMatrix PackAndFactor(const QrOperands& operands, int64_t first, int64_t count, const LaneMatrix& r,
                            QrMemory memory) const;
@@ -29,8 +29,9 @@ class LaneQr final : public Factorization {
   void Unpack(std::byte* lanes, const Matrices& to, int64_t first, int64_t count, std::byte* scratch) const;
 
   const LaneKernels& kernels_;
-  int64_t taus_;     // in the state, after A
-  int64_t b_;        // in the scratch, as are the next two
+  int64_t taus_;  // in the state, after A
+  int64_t b_;     // in the scratch, as are the next three
+  int64_t permutation_;
   int64_t result_;   // R, then Q
   int64_t staging_;  // dense copies of operands that are not
 };

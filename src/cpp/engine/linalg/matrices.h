@@ -18,7 +18,7 @@ struct Matrices {
 
   bool empty() const { return rows == 0 || columns == 0; }
   // Whether each matrix is row-major without gaps, and of `expected` dtype.
-  bool IsDense(DType expected) const {
+  [[gnu::always_inline]] bool IsDense(DType expected) const {
     const auto size = static_cast<int64_t>(SizeOf(expected));
     return dtype == expected && (columns == 1 || column_stride == size) && (rows == 1 || row_stride == columns * size);
   }

@@ -39,6 +39,9 @@ void Strips::Store(std::byte* strip, const Matrices& to, int64_t index, std::byt
   Copy(Rows(strip, 0, to.rows, columns), to.Block(0, index * width(), to.rows, columns), scratch);
 }
 
-void Strips::ClearHeader(std::byte* strip) const { std::memset(strip - header_bytes_, 0, header_bytes_); }
+void Strips::ClearHeader(std::byte* strip) const {
+  const int bytes = kernels_.column_rows * kernels_.row_bytes;
+  std::memset(strip - bytes, 0, bytes);
+}
 
 }  // namespace laneops

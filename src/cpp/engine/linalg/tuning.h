@@ -6,23 +6,29 @@
 
 namespace laneops::tuning {
 
-// Bits. Matrices go in lanes if the shorter side and the memory of one group are at most these, and the group is not
-// too empty: one matrix is enough up to a side of kLaneSideAlone.
-inline constexpr int64_t kLaneSide = 20;
-inline constexpr int64_t kLaneSideAlone = 4;
+// Bits. Matrices go in lanes if the shorter side and the memory of one group are at most these, and the group is over
+// half full. One matrix is enough if it has at most kLaneEntriesAlone.
+inline constexpr int64_t kLaneSide = 40;
+inline constexpr int64_t kPivotedLaneSide = 16;
+inline constexpr int64_t kLaneEntriesAlone = 24;
 inline constexpr int64_t kLaneBytes = int64_t{256} * 1024;
 
-// Bits. A tall matrix is cut into row blocks that are at least this many times as tall as wide.
-inline constexpr int64_t kBlockAspect = 8;
-// Bits. Up to this many columns the blocks go in lanes, and take about this much memory a group.
+// The matrices of side 2 to 4 that one call of their kernel takes.
+inline constexpr int64_t kTinyGroup = 64;
+
+// Bits. A tall matrix is cut into row blocks, which go in lanes up to this many columns. They are then this many times
+// as tall as wide, or more if a group would take less than kLaneBlockBytes; half of that is still worth while.
 inline constexpr int64_t kLaneBlockColumns = 12;
+inline constexpr int64_t kLaneBlockAspect = 16;
 inline constexpr int64_t kLaneBlockBytes = int64_t{24} * 1024;
-// Bits. The rows of a block in strips, and how many blocks make cutting worth while.
-inline constexpr int64_t kStripBlockRows = 768;
-inline constexpr int64_t kMinStripBlocks = 4;
+inline constexpr int64_t kMinRowsForLaneBlocks = 256;
+// Bits. Blocks in strips have at least this aspect and this many rows, and there are at least this many.
+inline constexpr int64_t kStripBlockAspect = 8;
+inline constexpr int64_t kStripBlockRows = 1024;
+inline constexpr int64_t kMinStripBlocks = 3;
 
 // The strips that meet a block reflector while it is in cache: as many as fit these bytes, up to this number.
-inline constexpr int64_t kBundleBytes = int64_t{256} * 1024;
+inline constexpr int64_t kBundleBytes = int64_t{1152} * 1024;
 inline constexpr int64_t kBundleStrips = 4;
 
 // Work is counted as rows * columns * the shorter side. A task, and so a thread, gets at least this much.

@@ -84,7 +84,9 @@ void PrepareBlockReflector(const Panel& panel) {
     }
     // Only the lower triangle is used.
     for (size_t i = 0; i < width; i += kTileRows) {
-      Gemm<true>(block + i, block, gram + i * kWidth<T>, kTileRows, i + kTileRows, depth);
+      const size_t skipped = top == 0 ? i / kParts<kComplex> : 0;
+      const T* const nonzero = block + skipped * kWidth<T>;
+      Gemm<true>(nonzero + i, nonzero, gram + i * kWidth<T>, kTileRows, i + kTileRows, depth - skipped);
     }
   }
 }
@@ -128,10 +130,10 @@ void ApplyBlockReflector(const Panel& panel, const Target& target, bool adjoint)
   const size_t tiled = (reflectors + kTileRows - 1) / kTileRows * kTileRows;
   const size_t width = target.columns * kParts<kComplex>;
   HWY_ALIGN T y[kWidth<T> * kWidth<T>];
-  ZeroRows(y, tiled);
+  ZeroRows(y, kWidth<T>);
   for (size_t top = target.nonzero_begin; top < target.nonzero_end; top += kDepthBlock) {
     Gemm<true>(RowOf<T>(panel.strip, top), RowOf<T>(target.strip, top), y, tiled, width,
-               std::min(kDepthBlock, target.nonzero_end - top));
+               std::min(kDepthBlock, target.nonzero_end - top), top == panel.first ? kParts<kComplex> : 0);
   }
 
   const T* const gram = RowOf<T>(panel.strip, kGramRow<T>);
@@ -151,7 +153,7 @@ void ApplyBlockReflector(const Panel& panel, const Target& target, bool adjoint)
   }
 
   Gemm<false>(RowOf<T>(panel.strip, panel.first), y, RowOf<T>(target.strip, panel.first), panel.rows - panel.first,
-              width, reflectors);
+              width, reflectors, kParts<kComplex>);
 }
 
 }  // namespace laneops::HWY_NAMESPACE::linalg

@@ -54,7 +54,7 @@ class HouseholderPanel {
     }
     reflector.tau.Store(At(kTaus, j * kStep));
     reflector.normalizer.Store(At(kNormalizers, j * kStep));
-    for (size_t position = TileOf(j + 1); position < width_; position += kLanes<T>) {
+    for (size_t position = StartOf(j + 1); position < width_; position += kLanes<T>) {
       T* const entry = At(panel_.first + j, position);
       hn::Store(hn::Load(d_, entry) - hn::Load(d_, At(kDots, position)), d_, entry);
     }
@@ -66,7 +66,10 @@ class HouseholderPanel {
  private:
   using V = Vec<T>;
 
-  static HWY_INLINE size_t TileOf(size_t column) { return column * kStep / kTileWidth<T> * kTileWidth<T>; }
+  // Sweeps cover whole units of this many reals.
+  static constexpr size_t kUnit = kHasHalfTiles ? kLanes<T> : kTileWidth<T>;
+
+  static HWY_INLINE size_t StartOf(size_t column) { return column * kStep / kUnit * kUnit; }
 
   static HWY_INLINE V Multiply(V v, N factor) {
     return Times<kComplex>(v, hn::Set(d_, hn::GetLane(factor.v[0])), hn::Set(d_, hn::GetLane(factor.v[kStep - 1])));
@@ -75,11 +78,11 @@ class HouseholderPanel {
   // Turns kDots into what row j has to lose. Returns whether all is finite.
   HWY_INLINE bool FindUpdates(size_t j, const Reflector<N>& reflector) const {
     auto finite = hn::FirstN(d_, kLanes<T>);
-    for (size_t tile = TileOf(j + 1); tile < width_; tile += kTileWidth<T>) {
+    for (size_t tile = StartOf(j + 1); tile < width_; tile += kUnit) {
       T* const dots = At(kDots, tile);
       T* const updates = At(kUpdates, tile);
       const T* const row = At(panel_.first + j, tile);
-      for (size_t i = 0; i < kTileWidth<T>; i += kLanes<T>) {
+      for (size_t i = 0; i < kUnit; i += kLanes<T>) {
         const V inner = hn::Load(d_, row + i) + Multiply(hn::Load(d_, dots + i), reflector.normalizer.Conjugate());
         const V loss =
             hn::IfThenZeroElse(Before<T>((j + 1) * kStep, tile + i), Multiply(inner, reflector.tau.Conjugate()));
@@ -92,50 +95,60 @@ class HouseholderPanel {
     return hn::AllTrue(d_, finite);
   }
 
-  static HWY_INLINE void UpdateRow(const T* x, const V (&update)[2], T* row, V (&entries)[2]) {
-    for (size_t half = 0; half < 2; ++half) {
-      entries[half] = Fnma(hn::Set(d_, x[0]), update[half], entries[half]);
-      if constexpr (kComplex) entries[half] = Fnma(hn::Set(d_, x[1]), TimesI(update[half]), entries[half]);
-    }
-    hn::Store(entries[0], d_, row);
-    hn::Store(entries[1], d_, row + kLanes<T>);
-  }
-
   template <bool kUpdate>
   HWY_INLINE void Sweep(size_t j) const {
+    for (size_t position = StartOf(j); position < width_;) {
+      if (kHasHalfTiles && (position % kTileWidth<T> != 0 || position + kLanes<T> >= width_)) {
+        SweepVectors<kUpdate, 1>(j, position);
+        position += kLanes<T>;
+      } else {
+        SweepVectors<kUpdate, 2>(j, position);
+        position += kTileWidth<T>;
+      }
+    }
+  }
+
+  template <bool kUpdate, size_t kVectors>
+  HWY_INLINE void SweepVectors(size_t j, size_t position) const {
     const size_t top = panel_.first + j;
-    const size_t end = (panel_.rows - top) * kWidth<T>;
     const T* const x = At(top, (kUpdate ? j - 1 : j) * kStep);
-    // The first tile holds column j, so `y` has been updated by the time that it is read.
+    // The first vectors swept hold column j, so `y` has been updated by the time that it is read.
     const T* const y = At(top, j * kStep);
-    for (size_t tile = TileOf(j); tile < width_; tile += kTileWidth<T>) {
-      T* const rows = At(top, tile);
-      const V update[2] = {hn::Load(d_, At(kUpdates, tile)), hn::Load(d_, At(kUpdates, tile) + kLanes<T>)};
+    T* const rows = At(top, position);
+    V updates[kVectors];
+    V entries[kVectors];
+    // Two sums: by the real and the imaginary part of `y`, or else by odd and even rows, the last of them padding.
+    V sums[2][kVectors];
+    for (size_t k = 0; k < kVectors; ++k) {
+      updates[k] = hn::Load(d_, At(kUpdates, position) + k * kLanes<T>);
+      sums[0][k] = sums[1][k] = hn::Zero(d_);
+    }
+    const auto visit_row = [&](size_t offset) HWY_ATTR {
+      for (size_t k = 0; k < kVectors; ++k) entries[k] = hn::Load(d_, rows + offset + k * kLanes<T>);
       if constexpr (kUpdate) {
-        V entries[2] = {hn::Load(d_, rows), hn::Load(d_, rows + kLanes<T>)};
-        UpdateRow(x, update, rows, entries);
-      }
-      // Two sums: by the real and the imaginary part of `y`, or else by odd and even rows, the last of them padding.
-      V sums[2][2] = {{hn::Zero(d_), hn::Zero(d_)}, {hn::Zero(d_), hn::Zero(d_)}};
-      HWY_UNROLL(1)
-      for (size_t i = kWidth<T>; i < end; i += 2 / kStep * kWidth<T>) {
-        V entries[2];
-        HWY_UNROLL(2)
-        for (size_t sum = 0; sum < 2; ++sum) {
-          const size_t offset = i + (kComplex ? 0 : sum * kWidth<T>);
-          if (!kComplex || sum == 0) {
-            entries[0] = hn::Load(d_, rows + offset);
-            entries[1] = hn::Load(d_, rows + offset + kLanes<T>);
-            if constexpr (kUpdate) UpdateRow(x + offset, update, rows + offset, entries);
-          }
-          const V factor = hn::Set(d_, y[offset + (kComplex ? sum : 0)]);
-          for (size_t half = 0; half < 2; ++half) sums[sum][half] = Fma(factor, entries[half], sums[sum][half]);
+        for (size_t k = 0; k < kVectors; ++k) {
+          entries[k] = Fnma(hn::Set(d_, x[offset]), updates[k], entries[k]);
+          if constexpr (kComplex) entries[k] = Fnma(hn::Set(d_, x[offset + 1]), TimesI(updates[k]), entries[k]);
         }
+        for (size_t k = 0; k < kVectors; ++k) hn::Store(entries[k], d_, rows + offset + k * kLanes<T>);
       }
-      for (size_t half = 0; half < 2; ++half) {
-        const V dots = kComplex ? sums[0][half] - TimesI(sums[1][half]) : sums[0][half] + sums[1][half];
-        hn::Store(dots, d_, At(kDots, tile) + half * kLanes<T>);
-      }
+    };
+    const auto accumulate = [&](V(&sum)[kVectors], T factor) HWY_ATTR {
+      for (size_t k = 0; k < kVectors; ++k) sum[k] = Fma(hn::Set(d_, factor), entries[k], sum[k]);
+    };
+
+    visit_row(0);
+    const size_t end = (panel_.rows - top) * kWidth<T>;
+    HWY_UNROLL(1)
+    for (size_t i = kWidth<T>; i < end; i += 2 / kStep * kWidth<T>) {
+      visit_row(i);
+      accumulate(sums[0], y[i]);
+      if constexpr (!kComplex) visit_row(i + kWidth<T>);
+      accumulate(sums[1], y[i + (kComplex ? 1 : kWidth<T>)]);
+    }
+    for (size_t k = 0; k < kVectors; ++k) {
+      const V dots = kComplex ? sums[0][k] - TimesI(sums[1][k]) : sums[0][k] + sums[1][k];
+      hn::Store(dots, d_, At(kDots, position) + k * kLanes<T>);
     }
   }
 

@@ -31,38 +31,84 @@ struct Lanes {
   size_t stride;
 };
 
-// Multiplies kColumns adjacent columns of `rows` entries by I - tau v v^H.
-template <size_t kColumns, class N, class T = typename N::T>
-HWY_INLINE void ReflectColumns(const T* v, size_t v_stride, N tau, T* c, size_t c_stride, size_t rows) {
-  N losses[kColumns];
-  for (size_t k = 0; k < kColumns; ++k) losses[k] = N::Load(c + k * N::kSize);
-  HWY_UNROLL(1)
-  for (size_t i = 1; i < rows; ++i) {
-    const N v_i = N::Load(v + i * v_stride);
-    for (size_t k = 0; k < kColumns; ++k)
-      losses[k] = losses[k].PlusInner(v_i, N::Load(c + i * c_stride + k * N::kSize));
-  }
-  for (size_t k = 0; k < kColumns; ++k) {
-    losses[k] = losses[k] * tau;
-    (N::Load(c + k * N::kSize) - losses[k]).Store(c + k * N::kSize);
-  }
-  HWY_UNROLL(1)
-  for (size_t i = 1; i < rows; ++i) {
-    const N v_i = N::Load(v + i * v_stride);
+// One or two successive reflectors, which have `rows` rows from the first one's diagonal entry at `v` on. Two at once
+// halve the loads and stores of what they act on.
+template <class N, size_t kCount, class T = typename N::T>
+struct LaneReflectors {
+  // Multiplies kColumns adjacent columns by the reflectors' product or its adjoint.
+  template <size_t kColumns>
+  HWY_INLINE void Apply(T* c, size_t c_stride, bool adjoint) const {
+    N losses[kColumns][kCount];
     for (size_t k = 0; k < kColumns; ++k) {
-      T* const entry = c + i * c_stride + k * N::kSize;
-      N::Load(entry).MinusProduct(v_i, losses[k]).Store(entry);
+      for (size_t j = 0; j < kCount; ++j) losses[k][j] = N::Load(c + j * c_stride + k * N::kSize);
+      if constexpr (kCount == 2) losses[k][0] = losses[k][0].PlusInner(N::Load(v + stride), losses[k][1]);
+    }
+    ForEachRowBelow<kColumns>(c, c_stride, [&](const N(&v_i)[kCount], size_t k, T* entry) HWY_ATTR {
+      for (size_t j = 0; j < kCount; ++j) losses[k][j] = losses[k][j].PlusInner(v_i[j], N::Load(entry));
+    });
+
+    for (size_t k = 0; k < kColumns; ++k) {
+      N(&loss)[kCount] = losses[k];
+      if constexpr (kCount == 1) {
+        loss[0] = loss[0] * Tau(0, adjoint);
+      } else {
+        if (adjoint) {
+          loss[0] = loss[0] * Tau(0, true);
+          loss[1] = loss[1].MinusProduct(N::Load(taus + 2 * N::kSize), loss[0]) * Tau(1, true);
+        } else {
+          loss[1] = loss[1] * Tau(1, false);
+          loss[0] = loss[0].MinusProduct(N::Load(taus + 2 * N::kSize).Conjugate(), loss[1]) * Tau(0, false);
+        }
+        T* const second = c + c_stride + k * N::kSize;
+        (N::Load(second).MinusProduct(N::Load(v + stride), loss[0]) - loss[1]).Store(second);
+      }
+      (N::Load(c + k * N::kSize) - loss[0]).Store(c + k * N::kSize);
+    }
+    ForEachRowBelow<kColumns>(c, c_stride, [&](const N(&v_i)[kCount], size_t k, T* entry) HWY_ATTR {
+      N rest = N::Load(entry);
+      for (size_t j = 0; j < kCount; ++j) rest = rest.MinusProduct(v_i[j], losses[k][j]);
+      rest.Store(entry);
+    });
+  }
+
+  // The same for the columns of `c` from `first` on; the reflectors start in `row`.
+  HWY_INLINE void ApplyFrom(const Lanes<N>& c, size_t row, size_t first, bool adjoint) const {
+    // V8 would spill registers with two columns.
+    constexpr size_t kColumns = HWY_ARCH_WASM ? 1 : kCount;
+    for (; first + kColumns <= c.columns; first += kColumns) Apply<kColumns>(c.At(row, first), c.stride, adjoint);
+    if (kColumns > 1 && first < c.columns) Apply<1>(c.At(row, first), c.stride, adjoint);
+  }
+
+  HWY_INLINE N Tau(size_t j, bool adjoint) const {
+    const N tau = N::Load(taus + j * N::kSize);
+    return adjoint ? tau.Conjugate() : tau;
+  }
+
+  template <size_t kColumns, class Fn>
+  HWY_INLINE void ForEachRowBelow(T* c, size_t c_stride, Fn fn) const {
+    HWY_UNROLL(1)
+    for (size_t i = kCount; i < rows; ++i) {
+      N v_i[kCount];
+      for (size_t j = 0; j < kCount; ++j) v_i[j] = N::Load(v + i * stride + j * N::kSize);
+      for (size_t k = 0; k < kColumns; ++k) fn(v_i, k, c + i * c_stride + k * N::kSize);
     }
   }
+
+  const T* v;
+  size_t stride;
+  size_t rows;
+  const T* taus;  // for two, followed by the inner product of the second with the first
+};
+
+// Where reflector j's tau is kept.
+template <class N, class T>
+HWY_INLINE T* TauAt(T* taus, size_t j) {
+  return taus + (j + j / 2) * N::kSize;
 }
 
-// Applies reflector j of `a` to the columns of `c` from `first` on.
-template <class N>
-HWY_INLINE void ReflectFrom(const Lanes<N>& a, size_t j, N tau, const Lanes<N>& c, size_t first) {
-  if ((c.columns - first) % 2 != 0)
-    ReflectColumns<1>(a.At(j, j), a.stride, tau, c.At(j, first++), c.stride, a.rows - j);
-  for (; first < c.columns; first += 2)
-    ReflectColumns<2>(a.At(j, j), a.stride, tau, c.At(j, first), c.stride, a.rows - j);
+template <size_t kCount, class N, class T = typename N::T>
+HWY_INLINE LaneReflectors<N, kCount> ReflectorsAt(const Lanes<N>& a, const T* taus, size_t j) {
+  return {a.At(j, j), a.stride, a.rows - j, TauAt<N>(taus, j)};
 }
 
 // Negates `value` where R's diagonal entry is negative. Adding 0 keeps a zero from turning into -0.
@@ -73,22 +119,69 @@ HWY_INLINE N WithSignOf(N value, N diagonal) {
   return N::Map(flip, value, diagonal.RealInBoth()) + N::Both(0);
 }
 
+// Swaps the first of the longest columns from j on to j, in each lane. A NaN counts as longest.
 template <class N, class T = typename N::T>
-void FactorLanes(const LaneMatrix& a_matrix, std::byte* taus, const LaneMatrix& b_matrix, const LaneMatrix& r_matrix,
-                 bool positive) {
-  const Lanes<N> a(a_matrix);
+HWY_NOINLINE void BringPivots(const Lanes<N>& a, size_t j, T* permutation) {
+  using V = typename N::V;
+  const auto is_longer = [](V norm, V longest) HWY_ATTR { return hn::Or(hn::Gt(norm, longest), hn::IsNaN(norm)); };
+  N longest = N::Both(-1);
+  N pivot = N::Both(0);
+  for (size_t k = j; k < a.columns; ++k) {
+    const N norm = ColumnNorm<N>(a.At(j, k), a.stride, a.rows - j);
+    const auto choose = [&](V norms, V best, V next, V kept)
+                            HWY_ATTR { return hn::IfThenElse(is_longer(norms, best), next, kept); };
+    pivot = N::Map(choose, norm, longest, N::Both(static_cast<T>(k)), pivot);
+    longest = N::Map(choose, norm, longest, norm, longest);
+  }
+  for (size_t k = j + 1; k < a.columns; ++k) {
+    const auto choose = [k](V pivots, V swapped, V kept) HWY_ATTR {
+      return hn::IfThenElse(hn::Eq(pivots, hn::Set(hn::DFromV<V>(), static_cast<T>(k))), swapped, kept);
+    };
+    HWY_UNROLL(1)
+    for (size_t i = 0; i <= a.rows; ++i) {
+      T* const row = i < a.rows ? a.At(i, 0) : permutation;
+      const N left = N::Load(row + j * N::kSize);
+      const N right = N::Load(row + k * N::kSize);
+      N::Map(choose, pivot, right, left).Store(row + j * N::kSize);
+      N::Map(choose, pivot, left, right).Store(row + k * N::kSize);
+    }
+  }
+}
+
+template <class N, class T = typename N::T>
+void FactorLanes(const LaneFactors& factors, const LaneMatrix& b_matrix, const LaneMatrix& r_matrix,
+                 std::byte* permutation_memory) {
+  const Lanes<N> a(factors.a);
   const Lanes<N> b(b_matrix);
   const Lanes<N> r(r_matrix);
+  T* const taus = reinterpret_cast<T*>(factors.taus);
+  T* const permutation = reinterpret_cast<T*>(permutation_memory);
+  const bool positive = factors.positive;
+  const bool pivoting = permutation != nullptr;
+  for (size_t j = 0; pivoting && j < a.columns; ++j) N::Both(static_cast<T>(j)).Store(permutation + j * N::kSize);
+
   const size_t count = std::min(a.rows, a.columns);
   for (size_t j = 0; j < count; ++j) {
-    N tau = N::Both(0);
-    if (N::kComplex || j + 1 < a.rows) {
-      tau = MakeReflector<N>(a.At(j, j), a.stride, a.rows - j);
-      ReflectFrom(a, j, tau.Conjugate(), a, j + 1);
-      ReflectFrom(a, j, tau.Conjugate(), b, 0);
+    if (pivoting) BringPivots(a, j, permutation);
+    MakeReflector<N>(a.At(j, j), a.stride, a.rows - j).Store(TauAt<N>(taus, j));
+    if (j % 2 == 1) {
+      N inner = a(j, j - 1);
+      ForEachRow<0>(j + 1, a.rows, [&](size_t i) HWY_ATTR { inner = inner.PlusInner(a(i, j), a(i, j - 1)); });
+      inner.Store(TauAt<N>(taus, j) + N::kSize);
     }
-    tau.Store(reinterpret_cast<T*>(taus) + j * N::kSize);
+    // The first of a pair waits for the second, except in the second's own column. A pivot cannot wait.
+    if (!pivoting && j % 2 == 0 && j + 1 < count) {
+      ReflectorsAt<1>(a, taus, j).template Apply<1>(a.At(j, j + 1), a.stride, true);
+      continue;
+    }
+    const auto reflect = [&](const Lanes<N>& c, size_t first) HWY_ATTR {
+      if (!pivoting && j % 2 == 1) return ReflectorsAt<2>(a, taus, j - 1).ApplyFrom(c, j - 1, first, true);
+      ReflectorsAt<1>(a, taus, j).ApplyFrom(c, j, first, true);
+    };
+    if (j + 1 < a.columns) reflect(a, j + 1);
+    if (b.columns > 0) reflect(b, 0);
   }
+
   for (size_t i = 0; i < r.rows; ++i) {
     HWY_UNROLL(1)
     for (size_t j = 0; j < r.columns; ++j) {
@@ -101,9 +194,9 @@ void FactorLanes(const LaneMatrix& a_matrix, std::byte* taus, const LaneMatrix& 
 
 // Applies the reflectors last to first, so that each meets only the columns that a triangular seed has filled so far.
 template <class N, class T = typename N::T>
-void FormQInLanes(const LaneMatrix& a_matrix, const std::byte* taus, const LaneMatrix& q_matrix, Seed seed,
-                  bool positive) {
-  const Lanes<N> a(a_matrix);
+void FormQInLanes(const LaneFactors& factors, const LaneMatrix& q_matrix, Seed seed) {
+  const Lanes<N> a(factors.a);
+  const bool positive = factors.positive;
   const Lanes<N> q(q_matrix);
   const size_t count = std::min(a.rows, a.columns);
   const size_t first_unset = seed == Seed::kIdentity ? 0 : count;
@@ -115,9 +208,18 @@ void FormQInLanes(const LaneMatrix& a_matrix, const std::byte* taus, const LaneM
       entry.Store(q.At(i, j));
     }
   }
+  const T* const taus = reinterpret_cast<const T*>(factors.taus);
   for (size_t j = count; j-- > 0;) {
-    const N tau = N::Load(reinterpret_cast<const T*>(taus) + j * N::kSize);
-    ReflectFrom(a, j, tau, q, seed == Seed::kDense ? 0 : j + 1);
+    const size_t first = seed == Seed::kDense ? 0 : j + 1;
+    if (j % 2 == 1) {
+      ReflectorsAt<2>(a, taus, j - 1).ApplyFrom(q, j - 1, first, false);
+    } else {
+      // The second of a pair has left only its own column to the first.
+      Lanes<N> rest = q;
+      if (j + 1 < count) rest.columns = first == 0 ? 0 : first + 1;
+      ReflectorsAt<1>(a, taus, j).ApplyFrom(rest, j, first, false);
+    }
+    const N tau = N::Load(TauAt<N>(taus, j));
     if (seed == Seed::kDense) continue;
     const N loss = q(j, j) * tau;
     (q(j, j) - loss).Store(q.At(j, j));

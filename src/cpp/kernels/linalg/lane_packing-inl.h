@@ -55,7 +55,27 @@ HWY_INLINE void TransposeBlocks(Vec<T> (&v)[kBlock<T>]) {
   }
 }
 
-// Moves `count` matrices, at most a vector's worth, of `size` reals. In lanes, successive reals are `step` apart.
+// Moves a block's worth of reals, from number `next` on, of a vector's worth of matrices. Each has `size` reals, which
+// are `step` apart in lanes. The last squares overlap those before them.
+template <bool kPack, class T, class Byte>
+HWY_INLINE void MoveSquares(Byte* dense, ptrdiff_t stride, T* lanes, size_t step, size_t next, size_t size) {
+  constexpr ptrdiff_t kSide = kBlock<T>;
+  const Tag<T> d;
+  const size_t first = HWY_MIN(next, size - kSide);
+  Byte* const entries = dense + first * sizeof(T);
+  Vec<T> v[kSide];
+  if constexpr (kPack) {
+    for (ptrdiff_t i = 0; i < kSide; ++i) v[i] = LoadBlocks(d, entries + i * stride, kSide * stride);
+    TransposeBlocks<T>(v);
+    for (size_t i = 0; i < kSide; ++i) hn::Store(v[i], d, lanes + (first + i) * step);
+  } else {
+    for (size_t i = 0; i < kSide; ++i) v[i] = hn::Load(d, lanes + (first + i) * step);
+    TransposeBlocks<T>(v);
+    for (ptrdiff_t i = 0; i < kSide; ++i) StoreBlocks(v[i], d, entries + i * stride, kSide * stride);
+  }
+}
+
+// Moves the whole of `count` matrices, at most a vector's worth.
 template <bool kPack, class T, class Byte>
 HWY_INLINE void MoveLanes(Byte* dense, ptrdiff_t stride, size_t count, T* lanes, size_t step, size_t size) {
   const Tag<T> d;
@@ -74,21 +94,7 @@ HWY_INLINE void MoveLanes(Byte* dense, ptrdiff_t stride, size_t count, T* lanes,
     }
     return;
   }
-  constexpr ptrdiff_t kSide = kBlock<T>;
-  for (size_t next = 0; next < size; next += kSide) {
-    const size_t first = HWY_MIN(next, size - kSide);  // the last square overlaps the one before it
-    Byte* const entries = dense + first * sizeof(T);
-    Vec<T> v[kSide];
-    if constexpr (kPack) {
-      for (ptrdiff_t i = 0; i < kSide; ++i) v[i] = LoadBlocks(d, entries + i * stride, kSide * stride);
-      TransposeBlocks<T>(v);
-      for (size_t i = 0; i < kSide; ++i) hn::Store(v[i], d, lanes + (first + i) * step);
-    } else {
-      for (size_t i = 0; i < kSide; ++i) v[i] = hn::Load(d, lanes + (first + i) * step);
-      TransposeBlocks<T>(v);
-      for (ptrdiff_t i = 0; i < kSide; ++i) StoreBlocks(v[i], d, entries + i * stride, kSide * stride);
-    }
-  }
+  for (size_t next = 0; next < size; next += kBlock<T>) MoveSquares<kPack>(dense, stride, lanes, step, next, size);
 }
 
 template <class T, bool kComplex>

@@ -11,6 +11,7 @@
 #include "kernels/linalg/householder_panel-inl.h"
 #include "kernels/linalg/lane_householder-inl.h"
 #include "kernels/linalg/lane_packing-inl.h"
+#include "kernels/linalg/tiny_householder-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
@@ -25,6 +26,7 @@ constexpr LinalgKernels::ForDType KernelsFor() {
       .strips = {.columns = kWidth<T> / kParts<kComplex>,
                  .row_bytes = kWidth<T> * sizeof(T),
                  .header_rows = -kTriangleRow<T>,
+                 .column_rows = -kExactNorms,
                  .triangle_row = kTriangleRow<T>,
                  .factor = FactorPanel<T, kComplex>,
                  .factor_pivoted = FactorPivoted<T, kComplex>,
@@ -42,7 +44,8 @@ constexpr LinalgKernels::ForDType KernelsFor() {
                 .unpack = UnpackLanes<T, kComplex>,
                 .factor = FactorLanes<N>,
                 .form_q = FormQInLanes<N>,
-                .solve = SolveInLanes<N>},
+                .solve = SolveInLanes<N>,
+                .factor_tiny = kComplex ? nullptr : FactorTiny<T>},
   };
 }
 

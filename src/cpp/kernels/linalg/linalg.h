@@ -38,6 +38,7 @@ struct StripKernels {
   int columns;
   int row_bytes;
   int header_rows;
+  int column_rows;   // the last of the header rows, which must be zero before a panel is factored
   int triangle_row;  // negative: where `take_triangle` leaves its result
 
   // Finds the panel's reflectors, and applies them to its `columns`.
@@ -73,6 +74,21 @@ struct LaneMatrix {
   size_t columns;
 };
 
+struct LaneFactors {
+  LaneMatrix a;
+  std::byte* taus;  // two elements per reflector
+  bool positive;
+};
+
+// `count` dense square matrices in a row. `q` may be null.
+struct TinyMatrices {
+  const std::byte* a;
+  std::byte* q;
+  std::byte* r;
+  size_t side;
+  size_t count;
+};
+
 struct LaneKernels {
   int group_size;
   int element_bytes;
@@ -81,13 +97,17 @@ struct LaneKernels {
   void (*pack)(const std::byte* from, ptrdiff_t stride, size_t count, const LaneMatrix& to);
   void (*unpack)(const LaneMatrix& from, std::byte* to, ptrdiff_t stride, size_t count);
 
-  // Factors `a` in place, multiplies `b` by Q's adjoint, and copies out R. `taus` has an element per reflector.
-  void (*factor)(const LaneMatrix& a, std::byte* taus, const LaneMatrix& b, const LaneMatrix& r, bool positive);
-  void (*form_q)(const LaneMatrix& a, const std::byte* taus, const LaneMatrix& q, Seed seed, bool positive);
+  // Factors `a` in place, multiplies `b` by Q's adjoint, and copies out R. Pivots if given a `permutation`: one row,
+  // for the columns' numbers.
+  void (*factor)(const LaneFactors& factors, const LaneMatrix& b, const LaneMatrix& r, std::byte* permutation);
+  void (*form_q)(const LaneFactors& factors, const LaneMatrix& q, Seed seed);
 
   // Solves r x = b in place. Sets `condition[i]` to the largest squared column norm of matrix i of `r` times the
   // largest squared row norm of its inverse. `scratch` has two elements per row.
   void (*solve)(const LaneMatrix& r, const LaneMatrix& b, std::byte* scratch, double* condition);
+
+  // The whole of QR for a side of 2 to 4. Null for complex dtypes.
+  void (*factor_tiny)(const TinyMatrices& matrices, bool positive);
 };
 
 inline constexpr int kMaxLaneGroup = 32;

@@ -46,11 +46,23 @@ HWY_INLINE N ScaleFor(N squares) {
   return N::Map(scale, squares);
 }
 
-template <class N, class T = typename N::T>
+// Calls `fn` on each row from `first` on. The loop is unrolled only if the rows are a constant, kRows.
+template <size_t kRows, class Fn>
+HWY_INLINE void ForEachRow(size_t first, size_t rows, Fn fn) {
+  if constexpr (kRows > 0) {
+    HWY_UNROLL(4)
+    for (size_t i = first; i < kRows; ++i) fn(i);
+  } else {
+    HWY_UNROLL(1)
+    for (size_t i = first; i < rows; ++i) fn(i);
+  }
+}
+
+template <size_t kRows = 0, class N, class T = typename N::T>
 HWY_INLINE N ScaledSquares(const T* column, size_t stride, size_t rows, N scale) {
   N squares = N::Both(0);
-  HWY_UNROLL(1)
-  for (size_t i = 0; i < rows; ++i) squares = squares.PlusSquares(N::Load(column + i * stride).Scaled(scale));
+  ForEachRow<kRows>(
+      0, rows, [&](size_t i) HWY_ATTR { squares = squares.PlusSquares(N::Load(column + i * stride).Scaled(scale)); });
   return squares.SumInBoth();
 }
 
@@ -86,19 +98,18 @@ struct Reflector {
 };
 
 // Replaces the column (alpha, x) of `rows` entries with beta and the rest of v. Returns tau.
-template <class N, class T = typename N::T>
-HWY_INLINE N MakeReflector(T* column, size_t stride, size_t rows) {
+template <class N, size_t kRows = 0, class T = typename N::T>
+HWY_INLINE N MakeReflector(T* column, size_t stride, size_t rows = kRows) {
   using V = typename N::V;
   const auto either = [](V a, V b) HWY_ATTR { return hn::Or(a, b); };
   const N alpha = N::Load(column);
   N squares = alpha.Scaled(alpha);
   N bits = N::Both(0);
-  HWY_UNROLL(1)
-  for (size_t i = 1; i < rows; ++i) {
+  ForEachRow<kRows>(1, rows, [&](size_t i) HWY_ATTR {
     const N x = N::Load(column + i * stride);
     squares = squares.PlusSquares(x);
     bits = N::Map(either, bits, x);
-  }
+  });
   if constexpr (N::kComplex) bits.v[0] = bits.v[1] = hn::Or3(bits.v[0], bits.v[1], alpha.v[1]);
   const auto unless_identity = [bits](N value, N otherwise) HWY_ATTR {
     const auto choose = [](V any, V a, V b)
@@ -110,16 +121,16 @@ HWY_INLINE N MakeReflector(T* column, size_t stride, size_t rows) {
   Reflector<N> reflector = Reflector<N>::Of(alpha, squares);
   if (HWY_UNLIKELY(NeedsScaling(unless_identity(squares, N::Both(1))))) {
     const N scale = ScaleFor(squares);
-    reflector = Reflector<N>::Of(alpha.Scaled(scale), ScaledSquares(column, stride, rows, scale));
+    reflector = Reflector<N>::Of(alpha.Scaled(scale), ScaledSquares<kRows>(column, stride, rows, scale));
     reflector.beta = reflector.beta.Over(scale);
-    HWY_UNROLL(1)
-    for (size_t i = 1; i < rows; ++i) N::Load(column + i * stride).Scaled(scale).Store(column + i * stride);
+    ForEachRow<kRows>(
+        1, rows, [&](size_t i) HWY_ATTR { N::Load(column + i * stride).Scaled(scale).Store(column + i * stride); });
   }
 
   unless_identity(reflector.beta, alpha).Store(column);
   const N normalizer = unless_identity(reflector.normalizer, N::Both(0));
-  HWY_UNROLL(1)
-  for (size_t i = 1; i < rows; ++i) (N::Load(column + i * stride) * normalizer).Store(column + i * stride);
+  ForEachRow<kRows>(1, rows,
+                    [&](size_t i) HWY_ATTR { (N::Load(column + i * stride) * normalizer).Store(column + i * stride); });
   return unless_identity(reflector.tau, N::Both(0));
 }
 

@@ -19,6 +19,9 @@ inline constexpr size_t kTileRows = HWY_REGISTERS == 32 && !HWY_ARCH_WASM ? 8 : 
 template <class T>
 inline constexpr size_t kTileWidth = 2 * kLanes<T>;
 
+// Where vectors are wide, half a tile is worth a loop of its own.
+inline constexpr bool kHasHalfTiles = HWY_MAX_BYTES > 16;
+
 // Reals per row. Wider strips make GEMM more efficient and panels less so.
 template <class T>
 inline constexpr size_t kWidth = HWY_MAX(16, kTileWidth<T>);
