@@ -38,6 +38,13 @@ function checkResult(result, vector) {
     assert.sameMembers(Object.keys(result), Object.keys(expected));
     for (const key in expected) checkHeader(result[key], expected[key]);
     checkQr(result, args[0], expected.r);
+    if (expected.permutation?.data) checkValues(result.permutation, expected.permutation);
+  } else if (op === "lstsq") {
+    checkValues(result.x, expected.x, vector);
+    // A plain call on one matrix gives a number.
+    if (typeof result.rank === "number")
+      assert.deepEqual([[], result.rank], [expected.rank.shape, ...expected.rank.data]);
+    else checkValues(result.rank, expected.rank);
   } else if (op === "calibrate") {
     checkValues(result.scales, expected.scales);
     if (expected.zeroPoints) checkValues(result.zeroPoints, expected.zeroPoints);

@@ -20,6 +20,8 @@ FILES = {
     "qr": linalg.factorizations,
     "refusals": refusals.refusals,
     "calibrate": quantization.calibrations,
+    "qr_options": linalg.qr_options,
+    "lstsq": linalg.least_squares,
 }
 
 cases.rng.bit_generator.state = np.random.PCG64(int(sys.argv[2]) if len(sys.argv) > 2 else 1).state

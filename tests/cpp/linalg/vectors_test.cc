@@ -9,12 +9,8 @@
 namespace laneops::test {
 namespace {
 
-Json OptionsOf(const Json& vector, size_t position) {
-  return vector["args"].size() > position ? vector["args"][position] : Json::object();
-}
-
 void RunQr(const Json& vector) {
-  const Json options = OptionsOf(vector, 1);
+  const Json& options = vector["args"][1];
   const std::string name = options.value("mode", "reduced");
   const Mode mode = name == "r" ? kOnlyR : (name == "complete" ? kComplete : kReduced);
   const Factored factored(TensorFrom(vector["args"][0]),
@@ -34,6 +30,18 @@ void RunQr(const Json& vector) {
 }
 
 TEST(Vectors, Qr) { ForEachVector("qr", RunQr); }
+TEST(Vectors, QrOptions) { ForEachVector("qr_options", RunQr); }
+
+TEST(Vectors, Lstsq) {
+  ForEachVector("lstsq", [](const Json& vector) {
+    const Tensor x = TensorFrom(vector["expect"]["x"]);
+    const Solved solved(TensorFrom(vector["args"][0]), TensorFrom(vector["args"][1]), x.dtype(),
+                        vector["args"][2].value("rcond", LANEOPS_DEFAULT_RCOND));
+    ASSERT_TRUE(solved.ran);
+    EXPECT_TRUE(SameValues(solved.x, x, {vector.value("ulp", 0.0), vector.value("abs", 0.0)}));
+    EXPECT_TRUE(SameValues(solved.rank, TensorFrom(vector["expect"]["rank"])));
+  });
+}
 
 }  // namespace
 }  // namespace laneops::test

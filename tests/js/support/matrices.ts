@@ -37,6 +37,9 @@ export function checkQr({ q: allQ, r: allR, permutation }, input, lapack?) {
     const a = (i, j) => unpermuted(i, permutation ? permutation.data[index * n + j] : j);
     const [r, q] = [rs[index], qs?.[index]];
     const limit = 30 * Math.max(m, n) * u * residual(m, n, 0, a);
+    for (let i = 1; permutation && i < Math.min(m, n); i++) {
+      assert(Math.abs(r(i, i)[0]) <= Math.abs(r(i - 1, i - 1)[0]) + limit, `R's diagonal rises at ${i}`);
+    }
     for (let i = 0; i < k; i++) {
       for (let j = 0; j < n; j++) {
         const [re, im] = r(i, j);

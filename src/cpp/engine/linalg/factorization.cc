@@ -1,6 +1,5 @@
 #include "engine/linalg/factorization.h"
 
-#include <new>
 #include <optional>
 
 #include "engine/linalg/lane_qr.h"
@@ -54,10 +53,10 @@ bool SuitsLanes(const QrProblem& problem, int64_t count) {
 }
 
 FactorizationPtr ChooseFactorization(const QrProblem& problem, int64_t count, int threads) {
-  if (TinyQr::Suits(problem)) return FactorizationPtr(new (std::nothrow) TinyQr(problem, count));
-  if (SuitsLanes(problem, count)) return FactorizationPtr(new (std::nothrow) LaneQr(problem));
+  if (TinyQr::Suits(problem)) return MakeFactorization<TinyQr>(problem, count);
+  if (SuitsLanes(problem, count)) return MakeFactorization<LaneQr>(problem);
   if (const std::optional<RowBlocks> blocks = ChooseRowBlocks(problem)) return TallQr::Make(problem, *blocks, threads);
-  return FactorizationPtr(new (std::nothrow) StripQr(problem, threads));
+  return MakeFactorization<StripQr>(problem, threads);
 }
 
 }  // namespace laneops

@@ -1,10 +1,12 @@
-// What the three QR algorithms have in common, and the choice between them.
+// What the QR algorithms have in common, and the choice between them.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
+#include <utility>
 
 #include "engine/linalg/matrices.h"
 #include "engine/plan.h"
@@ -81,6 +83,12 @@ class Factorization {
 };
 
 using FactorizationPtr = std::unique_ptr<Factorization>;
+
+// Null when memory has run out.
+template <class Concrete, class... Args>
+FactorizationPtr MakeFactorization(Args&&... args) {
+  return FactorizationPtr(new (std::nothrow) Concrete(std::forward<Args>(args)...));
+}
 
 // Whether a run of `count` matrices is factored in lanes.
 bool SuitsLanes(const QrProblem& problem, int64_t count);

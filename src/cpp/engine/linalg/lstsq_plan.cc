@@ -134,8 +134,11 @@ PlanPtr MakeLstsqPlan(const View& a, const View& b, const View& x, const View* r
                              .columns = a.shape.back(),
                              .b_columns = b.rank() == a.rank() ? b.shape.back() : 1,
                              .converts = batch.Converts(dtype)};
-  FactorizationPtr qr = ChooseFactorization(problem, batch.run_length(), batch.DivideThreads(problem, threads));
-  return qr ? MakePlan<LstsqPlan>(batch, std::move(qr), ChooseAttempt(problem, batch.run_length()), rcond) : nullptr;
+  const Attempt attempt = ChooseAttempt(problem, batch.run_length());
+  const int sharing = batch.DivideThreads(problem, threads);
+  FactorizationPtr qr = attempt == Attempt::kLanes ? MakeFactorization<LaneQr>(problem)
+                                                   : ChooseFactorization(problem, batch.run_length(), sharing);
+  return qr ? MakePlan<LstsqPlan>(batch, std::move(qr), attempt, rcond) : nullptr;
 }
 
 }  // namespace laneops

@@ -1,7 +1,6 @@
 #include "engine/linalg/tall_qr.h"
 
 #include <algorithm>
-#include <new>
 #include <utility>
 
 #include "engine/linalg/lane_qr.h"
@@ -16,8 +15,7 @@ FactorizationPtr TallQr::Make(const QrProblem& problem, const RowBlocks& blocks,
   block.rows = blocks.rows;
   block.seed = problem.pivoting ? Seed::kDense : Seed::kTriangular;
   block.positive = block.pivoting = false;
-  FactorizationPtr block_qr(blocks.in_lanes ? static_cast<Factorization*>(new (std::nothrow) LaneQr(block))
-                                            : new (std::nothrow) StripQr(block, 1));
+  FactorizationPtr block_qr = blocks.in_lanes ? MakeFactorization<LaneQr>(block) : MakeFactorization<StripQr>(block, 1);
   QrProblem stack = problem;
   stack.rows -= blocks.count * (blocks.rows - problem.columns);
   FactorizationPtr stack_qr = ChooseFactorization(stack, 1, threads);
