@@ -24,7 +24,7 @@ BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes, bool streams) {
   if (!loops_.empty() && Spans(loops_[0].from, grid_.size) && Spans(loops_[0].to, grid_.size)) {
     grid_.size *= loops_.take(0).count;
   }
-  if (!loops_.empty() && Spans(loops_[0].to, grid_.size) && grid_.size < kLongRow) {
+  if (!loops_.empty() && Spans(loops_[0].to, grid_.size) && (!streams || grid_.size < kLongRow)) {
     if (TryFill(4 * kMoveVectorBytes) || TryTranspose() || TryChannels() || TryShuffle() || TryFill(kMoveVectorBytes))
       return;
   }
@@ -67,7 +67,8 @@ MoveAxis BoxCopy::TakeLongLoop() {
 }
 
 bool BoxCopy::TryFill(size_t least_row_size) {
-  if (kMoveVectorBytes % grid_.size != 0) least_row_size = 4 * kLongRow;  // doubling is slow to start
+  // Doubling is slow to start, and pays only after many repeats.
+  if (kMoveVectorBytes % grid_.size != 0) least_row_size = std::max(4 * kLongRow, 32 * grid_.size);
   if (loops_[0].from != 0 || loops_[0].count * grid_.size < least_row_size) return false;
   kernel_ = Kernels().move.fill;
   grid_.inner = loops_.take(0);

@@ -8,7 +8,10 @@ namespace {
 class MapPlan final : public Plan {
  public:
   MapPlan(const View& x, const Steps& steps, const View& out, int threads)
-      : nest_({&x, &out}, 1), loop_(nest_, 1, steps), split_(loop_.Split(threads)), is_copy_(steps.empty()) {}
+      : nest_({&x, &out}, 1),
+        loop_(nest_, 1, steps, {.is_serial = threads == 1}),
+        split_(loop_.Split(threads)),
+        is_copy_(steps.empty()) {}
 
   void Run(const Origins& origins, std::byte* workspace) const override {
     if (is_copy_ && origins[0] == origins[1]) return;

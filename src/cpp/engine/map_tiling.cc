@@ -11,6 +11,7 @@ namespace {
 
 // Elements from which a row is better processed where it lies than gathered with others.
 constexpr int64_t kLongRow = 512;
+constexpr int64_t kLongestCopyBytes = int64_t{1} << 30;
 
 using AxisOrder = InlineVector<int, kMaxAxes>;
 
@@ -87,7 +88,9 @@ MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& 
     GrowAlong(nest, order, budget(bytes));
     return Pipeline::BuffersNeeded(nest, route, steps) == 0;
   };
-  if (try_tile(output_order, kDirectTileBytes)) return {route, 0};
+  // The C library knows best how to copy a great length.
+  const bool is_one_copy = limits.is_serial && steps.empty() && nest.axes.size() == 1;
+  if (try_tile(output_order, is_one_copy ? kLongestCopyBytes : kDirectTileBytes)) return {route, 0};
   const bool is_dense = nest.IsDense(0, SizeOf(steps.input())) && nest.IsDense(out, SizeOf(steps.output()));
   const bool by_rows = !is_dense && HasLongRows(nest, out, steps);
   if (by_rows && try_tile({0}, kDirectTileBytes)) return {route, 0};

@@ -26,7 +26,7 @@ void Lengthen(Nest& nest, int axis, int64_t longest) {
 
 // Whether the kernels would do better with all the results side by side.
 bool IsTooSmallToFold(int64_t inner, int64_t depth) {
-  return inner == 1 ? depth < kLeastRow : inner < kLeastWidth / 2 && inner * depth < 256;
+  return inner == 1 ? depth < kLeastRow : inner < kLeastWidth / 2 && inner * depth < 96;
 }
 
 bool TryDirectTile(Nest& nest, AxisSet reduced, AxisSet inner_axes, int64_t element_size) {
@@ -44,8 +44,11 @@ bool TryDirectTile(Nest& nest, AxisSet reduced, AxisSet inner_axes, int64_t elem
   Lengthen(nest, depth_axis, deepest);
   const int64_t inner = nest.TileElements(inner_axes);
   const int64_t depth = nest.TileElements(reduced);
-  Lengthen(nest, FirstOf(nest, ~(reduced | inner_axes)),
-           std::min(kMaxTileResults, kDirectTileElements / depth) / inner);
+  // A long fold has a tile to itself, so that how it is sliced does not depend on how many others there are.
+  if (depth_axis == nest.axes.size() || !nest.axes[depth_axis].is_cut()) {
+    Lengthen(nest, FirstOf(nest, ~(reduced | inner_axes)),
+             std::min(kMaxTileResults, kDirectTileElements / depth) / inner);
+  }
 
   if (nest.TileElements() == nest.Elements()) return !IsTooSmallToFold(inner, depth) || nest.Elements() < 256;
   return nest.TileElements() >= kLeastDirectElements && !IsTooSmallToFold(inner, depth) &&

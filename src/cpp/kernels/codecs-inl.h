@@ -186,6 +186,7 @@ struct MiniFloatCodec {
   static constexpr int kShift = kFloatFraction - kFraction;
   static constexpr int32_t kBias = (1 << (kExponent - 1)) - 1;
   static constexpr int32_t kMagnitude = (1 << (kExponent + kFraction)) - 1;
+  static constexpr int32_t kSmallestNormalCode = 1 << kFraction;
   static constexpr int32_t kOverflowCode = kHasInfinity ? kMagnitude >> kFraction << kFraction : kMagnitude;
 
   // The float32 bits of a normal code.
@@ -218,7 +219,7 @@ struct MiniFloatCodec {
   template <Overflow kOverflow>
   static HWY_INLINE VI MagnitudeCodes(VF values) {
     constexpr int32_t kLargest = Widened(kOverflow == Overflow::kSaturate ? kOverflowCode - 1 : kOverflowCode);
-    constexpr int32_t kSmallestNormal = Widened(1 << kFraction);
+    constexpr int32_t kSmallestNormal = Widened(kSmallestNormalCode);
     const VI magnitude = hn::Min(hn::And(BitsOf(values), Ints(kFloatMagnitude)), Ints(kLargest));
     const VI exponent = hn::Max(hn::And(magnitude, Ints(kFloatInfinity)), Ints(kSmallestNormal));
     const VI shifter = hn::Add(hn::Add(exponent, hn::ShiftRight<kShift>(exponent)),

@@ -23,46 +23,58 @@ HWY_INLINE void RealRoot(const T* in, T* out) {
 }
 
 // float32 has more than twice the digits of a half, so rounding its root again is still correct, and is never a tie.
-// The two halves of each 32-bit lane are worked on where they lie, which saves every shuffle.
-template <class Root>
-HWY_INLINE VI16 RootsOfPairs(VI16 codes, Root root_in_upper_half) {
-  const hn::RebindToUnsigned<DI> d;
+// The two halves of a 32-bit lane are worked on where they lie, which saves the shuffles. Each function takes a lane
+// with the other half cleared, and leaves the root in the same half.
+template <class Lower, class Upper>
+HWY_INLINE VI16 RootsOfPairs(VI16 codes, Lower lower_root, Upper upper_root) {
   const VI pairs = hn::BitCast(DI(), codes);
-  const VI upper_half = Ints(static_cast<int32_t>(0xFFFF0000));
-  const VI lower = hn::BitCast(DI(), hn::ShiftRight<16>(hn::BitCast(d, root_in_upper_half(hn::ShiftLeft<16>(pairs)))));
-  return hn::BitCast(DI16(), hn::OrAnd(lower, root_in_upper_half(hn::And(pairs, upper_half)), upper_half));
+  const VI lower_half = Ints(0xFFFF);
+  return hn::OddEven(hn::BitCast(DI16(), upper_root(hn::AndNot(lower_half, pairs))),
+                     hn::BitCast(DI16(), lower_root(hn::And(lower_half, pairs))));
 }
 
 // Rounding cannot spoil a NaN here, since the low half of one is 0.
 HWY_INLINE void BFloat16Root(const int16_t* in, int16_t* out) {
-  const auto root = [](VI bits) HWY_ATTR { return hn::Add(BitsOf(hn::Sqrt(FloatsOf(bits))), Ints(0x8000)); };
-  hn::StoreU(RootsOfPairs(hn::LoadU(DI16(), in), root), DI16(), out);
+  const auto upper = [](VI bits) HWY_ATTR { return hn::Add(BitsOf(hn::Sqrt(FloatsOf(bits))), Ints(0x8000)); };
+  const auto lower = [&](VI bits) HWY_ATTR { return hn::ShiftRight<16>(upper(hn::ShiftLeft<16>(bits))); };
+  hn::StoreU(RootsOfPairs(hn::LoadU(DI16(), in), lower, upper), DI16(), out);
 }
 
-// Where float16 is converted in software most of that work can go: the root of a positive finite number is normal,
-// and the other cases can be told from the input's code.
-HWY_INLINE void Float16Roots(const int16_t* in, int16_t* out) {
+// For normal positive numbers and zeros, whose conversions are only shifts. Writes nothing if the block has others.
+HWY_INLINE bool TryOrdinaryFloat16Roots(const int16_t* in, int16_t* out) {
   using Codec = Float16Codec;
-  if constexpr (kConvertsFloat16) {
-    VF roots[kBlockVectors];
-    Codec::Decode(in, [&](size_t i, VF values) HWY_ATTR { roots[i / kLanes] = hn::Sqrt(values); });
-    return Codec::Encode<Overflow::kSpecial>(out, [&](size_t i) HWY_ATTR { return roots[i / kLanes]; });
-  }
-  constexpr int kGap = 16 - Codec::kShift;  // between a code in an upper half and the same fields in a float
+  const hn::RebindToUnsigned<DI16> d;
+  const VI16 codes[] = {hn::LoadU(DI16(), in), hn::LoadU(DI16(), in + (2 * kLanes))};
+  // Less one, a zero is larger than any other code.
+  const auto less_one = [&](VI16 v) HWY_ATTR { return hn::Sub(hn::BitCast(d, v), hn::Set(d, 1)); };
+  const auto least = hn::Min(less_one(codes[0]), less_one(codes[1]));
+  const auto greatest = hn::Max(hn::BitCast(d, codes[0]), hn::BitCast(d, codes[1]));
+  const auto excess = hn::Or(hn::SaturatedSub(hn::Set(d, Codec::kSmallestNormalCode - 1), least),
+                             hn::SaturatedSub(greatest, hn::Set(d, Codec::kOverflowCode - 1)));
+  if (!hn::AllTrue(d, hn::Eq(excess, hn::Zero(d)))) return false;
+
+  // Read with float32's bias the number is too small by a power of 4, and so its root by half as many binades.
   const auto root = [](VI bits) HWY_ATTR {
-    const VF as_normal = FloatsOf(hn::Add(hn::ShiftRight<kGap>(bits), Ints(Codec::Widened(0))));
-    const VI exact = BitsOf(hn::Sqrt(Codec::MendSubnormals(as_normal)));
-    return hn::ShiftLeft<kGap>(hn::Add(exact, Ints((1 << (Codec::kShift - 1)) - Codec::Widened(0))));
+    return hn::Add(BitsOf(hn::Sqrt(FloatsOf(bits))), Ints((1 << (Codec::kShift - 1)) - (Codec::Widened(0) / 2)));
   };
-  HWY_UNROLL(2)
-  for (size_t i = 0; i < kBlock; i += 2 * kLanes) {
-    const VI16 codes = hn::LoadU(DI16(), in + i);
-    const VI16 infinity = hn::Set(DI16(), Codec::kOverflowCode);
-    // The others are their own roots, but for negative numbers, which become NaN.
-    const auto is_ordinary = hn::And(hn::Gt(codes, hn::Zero(DI16())), hn::Lt(codes, infinity));
-    const VI16 nan = hn::BroadcastSignBit(hn::And(codes, hn::Sub(codes, hn::Set(DI16(), 1))));
-    hn::StoreU(hn::IfThenElse(is_ordinary, RootsOfPairs(codes, root), hn::Or(codes, nan)), DI16(), out + i);
+  constexpr int kGap = 16 - Codec::kShift;
+  const auto lower = [&](VI v)
+                         HWY_ATTR { return hn::ShiftRight<Codec::kShift>(root(hn::ShiftLeft<Codec::kShift>(v))); };
+  const auto upper = [&](VI v) HWY_ATTR { return hn::ShiftLeft<kGap>(root(hn::ShiftRight<kGap>(v))); };
+  for (size_t i = 0; i < 2; ++i) {
+    const auto is_zero = hn::Eq(codes[i], hn::Zero(DI16()));
+    hn::StoreU(hn::IfThenZeroElse(is_zero, RootsOfPairs(codes[i], lower, upper)), DI16(), out + (i * 2 * kLanes));
   }
+  return true;
+}
+
+HWY_INLINE void Float16Roots(const int16_t* in, int16_t* out) {
+  if constexpr (!kConvertsFloat16) {
+    if (HWY_LIKELY(TryOrdinaryFloat16Roots(in, out))) return;
+  }
+  VF roots[kBlockVectors];
+  Float16Codec::Decode(in, [&](size_t i, VF values) HWY_ATTR { roots[i / kLanes] = hn::Sqrt(values); });
+  Float16Codec::Encode<Overflow::kSpecial>(out, [&](size_t i) HWY_ATTR { return roots[i / kLanes]; });
 }
 
 // The larger part of the root is sqrt((|z| + |x|) / 2), and the smaller is |y| over twice that. The first is computed
