@@ -30,7 +30,9 @@ const worker = minifySync("worker.js", `${glueFor("threads")}\ncreateNative();\n
 const GENERATORS: Record<string, (name: string) => string> = {
   glue: (pool) => `${glueFor(pool)}\nexport { createNative };`,
   packed(name) {
-    const binary = gzipSync(readFileSync(join(modules, `laneops-${name}.wasm`)), { level: 9 }).toString("base64");
+    const binary = gzipSync(readFileSync(join(modules, `laneops-${name}.wasm`)), { level: 9, memLevel: 6 }).toString(
+      "base64",
+    );
     return `${readGlue(name)}\nexport { createNative };\nexport const binary = "${binary}";`;
   },
   text: () => `export const source = ${JSON.stringify(worker)};`,

@@ -9,7 +9,7 @@ set(common_options
   -O2 -fno-rtti --no-entry -Wno-version-check
   -sMODULARIZE -sEXPORT_NAME=createNative -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sTEXTDECODER=2
   -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=wasmMemory,UTF8ToString
-  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lembind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/embind.js
+  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lembind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/embind.js -Wl,--wrap=siprintf
   -sSTACK_SIZE=256KB -sINITIAL_MEMORY=1MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB)
 set(single_options "")
 set(threads_options

@@ -3,7 +3,7 @@ import * as single from "#glue/single";
 import type { Build, BuildName, PoolWorker } from "./host.js";
 import { unpackBuild } from "./packed.js";
 
-/** Reading the binary's own file halves the time to the first result. A bundled program has only the packed builds. */
+/** Reading the binary's own file is far quicker than unpacking it. A bundled program has only the packed builds. */
 export async function compileBuild(name: BuildName): Promise<Build> {
   let binary: BufferSource;
   try {
