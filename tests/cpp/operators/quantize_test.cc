@@ -76,6 +76,22 @@ TEST(Quantize, EveryRoundingBoundaryAtManyScales) {
   }
 }
 
+// One value that is too near a tie for a short cut sends its whole vector the exact way. Here each has one to itself.
+TEST(Quantize, LoneValuesNearATie) {
+  constexpr int64_t kGap = 65;
+  ForEachSeed(60, [](Random& random) {
+    const aclDataType dtype = random.Pick(DTypes{ACL_INT8, ACL_UINT8});
+    const auto scale = static_cast<float>(std::exp2(random.Uniform(-20, 20)) * (random.OneIn(4) ? -1 : 1));
+    const auto zero_point = static_cast<float>(random.Pick<double>({-255, 255, 0, 128, random.Uniform(-255, 255)}));
+    const std::vector<Real> ties = TiesOf(dtype);
+    const Tensor x = Tensor::Of(ACL_FLOAT, {400 * kGap}).Fill([&](int64_t i) {
+      const Real y = i % kGap == 0 ? random.Pick(ties) + (random.Uniform(-12, 12) * 0x1p-16) : 7;
+      return (y - zero_point) * scale;
+    });
+    Quantized(x, Uniform(scale, zero_point), dtype);
+  });
+}
+
 TEST(Quantize, EveryHalfPrecisionCode) {
   for (const aclDataType from : {ACL_FLOAT16, ACL_BF16}) {
     for (const aclDataType to : kQuantizedDTypes) Quantized(EveryCode(from), Uniform(0.75, std::nullopt), to);
