@@ -11,7 +11,7 @@ test("runs the example, shows errors as text, and survives an endless loop", asy
   }
 
   await playground.button("Run").click();
-  await expect(output).toContainText("bfloat16 3.140625");
+  await expect(output).toContainText("bfloat16 2.71875");
   await run('console.log("<b>plain</b>"); ops.qr([1, 2, 3]);');
   await expect(output.locator("p")).toHaveText(["<b>plain</b>", /^OpError: qr: a has rank 1/]);
   await run("const = 1");

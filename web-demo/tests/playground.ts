@@ -41,9 +41,11 @@ class Playground {
   }
 
   async copy(button: string) {
+    const clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await this.page.evaluate(() => navigator.clipboard.writeText("stale"));
     await this.button(button).click();
-    await expect(this.button("Copied")).toBeVisible();
-    return this.page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(clipboard).not.toBe("stale");
+    return clipboard();
   }
 
   upload(name: string, contents: string | Buffer, mimeType = "") {

@@ -27,7 +27,7 @@ test("expand draws the broadcast, and explains what it cannot do", async ({ page
   await size.fill("3, 3");
   await expect(playground.problem).toContainText("does not broadcast");
   await size.fill("2, 1.5");
-  await expect(playground.problem).toHaveText('"1.5" is not a whole number.');
+  await expect(playground.problem).toHaveText(['"1.5" is not a whole number.']);
   await size.fill("2, 99999999999");
   await expect(playground.problem).toHaveText("There is room to draw 1000 cells.");
   await size.fill("2, 0");

@@ -18,13 +18,8 @@ test("opens on a quantized picture, in which each bit is worth 6 dB", async ({ p
   await expect(playground.reading("Workspace")).toHaveText(/^[\d.]+ k?B$/);
   await expect(playground.reading("Time")).toHaveText(/^[\d.]+ [µm]s$/);
 
-  // No value is negative, so int8 wastes its sign. e4m3 has one more bit of mantissa than e5m2.
-  for (const [finer, coarser] of [
-    ["uint8", "int8"],
-    ["float8_e4m3fn", "float8_e5m2"],
-  ]) {
-    expect((await decibels(page, finer))[0] - (await decibels(page, coarser))[0]).toBeCloseTo(6, 0);
-  }
+  // No value is negative, so int8 wastes its sign.
+  expect((await decibels(page, "uint8"))[0] - (await decibels(page, "int8"))[0]).toBeCloseTo(6, 0);
   await page.getByRole("radio", { name: "uint8" }).check();
   await expect(playground.figure("Errors")).toContainText("at most 0.00196");
 });
@@ -37,6 +32,8 @@ test("a scale per row suits weights with outliers", async ({ page, playground })
   await expect(playground.figure("After")).toContainText("int8, 14.2 kB");
   const [perTensor, perChannel] = await decibels(page, "int8");
   expect(perChannel).toBeGreaterThan(perTensor + 10);
+  // e4m3 has one more bit of mantissa than e5m2.
+  expect((await decibels(page, "float8_e4m3fn"))[1] - (await decibels(page, "float8_e5m2"))[1]).toBeCloseTo(6, 0);
 });
 
 test("the figures for a small matrix are those worked out by hand", async ({ page, playground }) => {
@@ -47,6 +44,9 @@ test("the figures for a small matrix are those worked out by hand", async ({ pag
   await expect(card(page, "int8")).toContainText("Saves 8 B (50%)");
   await expect(playground.figure("Errors")).toContainText("at most 0.5");
   expect(`${await playground.download("out", "CSV")}`).toBe("127,0\r\n-3,10\r\n");
+
+  await playground.upload("huge.csv", "1,-1e300\n");
+  await expect(playground.problem).toHaveText("The data reaches 1e+300, which is too large for float32.");
 });
 
 test("a chip refuses the formats that it lacks, in words", async ({ page, playground }) => {

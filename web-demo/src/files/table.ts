@@ -48,7 +48,7 @@ function isWord(cell: string): boolean {
 }
 
 function isHeading({ cells }: Row): boolean {
-  return cells[0].startsWith("# ") || (!cells.some(isNumeral) && cells.some(isWord));
+  return /^#(\s|$)/.test(cells[0]) || (!cells.some(isNumeral) && cells.some(isWord));
 }
 
 /** A row that mixes words and numbers is a title only if a heading follows it. Otherwise it is data. */

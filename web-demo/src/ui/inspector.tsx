@@ -58,7 +58,7 @@ export function Inspector({ report, downloads }: { report: Report; downloads?: O
               To console
             </button>
           )}
-          <CopyButton label="Copy" text={() => text} />
+          <CopyButton key={language} label="Copy" text={() => text} />
         </div>
         <Editor key={language} label="The current call" language={language} text={text} />
       </section>

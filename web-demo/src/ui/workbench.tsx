@@ -31,6 +31,8 @@ export function Workbench({ job: { result, error, busy, retry }, controls, child
             <strong>Refused.</strong> {refusal.message}
           </Problem>
         )}
+        {children}
+        {/* Below the result, so that a matrix does not move while it is being typed. */}
         {error && (
           <Problem>
             {error.message}{" "}
@@ -41,7 +43,6 @@ export function Workbench({ job: { result, error, busy, retry }, controls, child
             )}
           </Problem>
         )}
-        {children}
       </section>
       {result && <Inspector report={result.report} downloads={result.downloads} />}
     </>

@@ -13,12 +13,21 @@ const LONGEST_VALUE = 2000;
 
 const moduleAt = (source: string): string => URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
 
+const plainZero = (text: string): string => (text === "+0" ? "0" : text);
+
 function show(value: unknown): string {
   if (value instanceof Error) return `${value.name}: ${value.message}`;
-  return typeof value === "string" ? value.slice(0, LONGEST_VALUE) : inspect(value, { truncate: LONGEST_VALUE });
+  return typeof value === "string"
+    ? value.slice(0, LONGEST_VALUE)
+    : inspect(value, { truncate: LONGEST_VALUE, stylize: plainZero });
 }
 
-export async function evaluate(source: string, data: Real | undefined, print: (line: Line) => void): Promise<void> {
+export async function evaluate(
+  source: string,
+  soc: string,
+  data: Real | undefined,
+  print: (line: Line) => void,
+): Promise<void> {
   let printed = 0;
   const printer =
     (isError: boolean) =>
@@ -27,8 +36,8 @@ export async function evaluate(source: string, data: Real | undefined, print: (l
       if (printed === MOST_LINES + 1) print({ text: `Only the first ${MOST_LINES} lines are shown.`, isError: true });
     };
   const [log, error] = [printer(false), printer(true)];
-  Object.assign(console, { log, info: log, debug: log, table: log, warn: error, error });
-  Object.assign(globalThis, { laneops, ops: await laneops.load(), data });
+  Object.assign(console, { log, info: log, table: log, warn: error, error });
+  Object.assign(globalThis, { laneops, ops: await laneops.load({ soc }), data });
   addEventListener("unhandledrejection", ({ reason }) => error(reason));
   addEventListener("error", (event) => error(event.error));
 

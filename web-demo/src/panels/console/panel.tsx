@@ -5,6 +5,7 @@ import { Engine } from "../../engine/client.ts";
 import { useCancelOnLeaving } from "../../engine/use-cancel-on-leaving.ts";
 import { consoleSource } from "../../state/console-source.ts";
 import { ownData } from "../../state/own-data.ts";
+import { settings } from "../../state/settings.ts";
 import { Editor } from "../../ui/editor.tsx";
 import type { Line } from "./job.ts";
 
@@ -24,7 +25,7 @@ async function run(): Promise<void> {
   lines.value = [];
   running.value = true;
   await sandbox
-    .run("evaluate", consoleSource.value, ownData.value?.tensor, proxy(print))
+    .run("evaluate", consoleSource.value, settings.value.chip, ownData.value?.tensor, proxy(print))
     .catch(({ message }: Error) => print({ text: message, isError: true }));
   running.value = false;
 }

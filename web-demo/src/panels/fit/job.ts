@@ -60,7 +60,7 @@ export async function fit({
 
   const coefficients = Array.from(outputs.x.data as Float64Array);
   const valueAt = (x: number): number => coefficients.reduceRight((sum, c) => (sum * (x - centre)) / radius + c, 0);
-  const squares = points.reduce((sum, [x, y]) => sum + (valueAt(x) - y) ** 2, 0);
+  const distance = points.reduce((soFar, [x, y]) => Math.hypot(soFar, valueAt(x) - y), 0);
   const curve = Array.from({ length: CURVE_STEPS + 1 }, (_, i): Point => {
     const x = centre + radius * ((2 * i) / CURVE_STEPS - 1);
     return [x, valueAt(x)];
@@ -71,7 +71,7 @@ export async function fit({
     radius,
     coefficients,
     rank: Number(outputs.rank.data[0]),
-    rmsError: Math.sqrt(squares / points.length),
+    rmsError: distance / Math.sqrt(points.length),
     curve,
     dots,
   };

@@ -2,6 +2,7 @@ import type { Input } from "laneops";
 import { plainOps } from "../../engine/instances.ts";
 import { perform, type Shown } from "../../engine/perform.ts";
 import type { Settings } from "../../state/settings.ts";
+import { narrow } from "../../tensors/narrow.ts";
 import { type Palette, paint, signed } from "../../tensors/raster.ts";
 import { type Dataset, largestFinite } from "../../tensors/real.ts";
 import { featureMaps } from "../../tensors/samples.ts";
@@ -41,7 +42,7 @@ function onlyColour(channel: number): Palette {
 
 export async function pool({ chip, data, channels, side, dtype }: Inputs): Promise<Shown<PoolView>> {
   const ops = await plainOps();
-  const x = ops.cast(data ? channelsFirst(data) : featureMaps(channels, side), dtype);
+  const x = narrow(ops, data ? channelsFirst(data) : featureMaps(channels, side), dtype);
   const { report, outputs } = await perform(chip, { operator: "globalAveragePool", inputs: { x } });
   if (!outputs) return { report };
 

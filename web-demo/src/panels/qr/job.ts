@@ -2,6 +2,7 @@ import type { Input, Ops } from "laneops";
 import { plainOps } from "../../engine/instances.ts";
 import { perform, type Shown } from "../../engine/perform.ts";
 import type { Settings } from "../../state/settings.ts";
+import { narrow } from "../../tensors/narrow.ts";
 import { type HeatMap, heatMap } from "../../tensors/raster.ts";
 import type { Dataset, Real } from "../../tensors/real.ts";
 import { noise } from "../../tensors/samples.ts";
@@ -49,7 +50,7 @@ function matrixOf(ops: Ops, source: Inputs["source"]): Input {
 
 export async function qr({ chip, source, dtype, ...options }: Inputs): Promise<Shown<QrView>> {
   const ops = await plainOps();
-  const input = ops.cast(matrixOf(ops, source), dtype);
+  const input = narrow(ops, matrixOf(ops, source), dtype);
   const [rows] = input.shape;
   if (options.mode === "complete" && rows > MOST_ROWS_OF_COMPLETE_Q) {
     throw new Error(

@@ -15,6 +15,12 @@ function SignalToNoise({ label, db, inUse }: { label: string; db: number; inUse:
   );
 }
 
+/** With short channels the scales can outweigh what the codes save. */
+function showSaving(before: number, after: number): string {
+  const change = Math.abs(before - after);
+  return `${after > before ? "Adds" : "Saves"} ${showBytes(change)} (${showNumber((100 * change) / before, 3)}%)`;
+}
+
 export function FormatCard({ format, originalBytes }: { format: Format; originalBytes: number }): VNode {
   const { quantizeDtype, quantizeScales } = settings.value;
   const { dtype } = format;
@@ -44,9 +50,7 @@ export function FormatCard({ format, originalBytes }: { format: Format; original
             db={format.loss.channel.signalToNoiseDb}
             inUse={quantizeScales === "channel"}
           />
-          <small>
-            Saves {showBytes(originalBytes - format.bytes)} ({showNumber(100 * (1 - format.bytes / originalBytes), 3)}%)
-          </small>
+          <small>{showSaving(originalBytes, format.bytes)}</small>
         </>
       )}
     </label>

@@ -3,6 +3,7 @@ import type { Call, Outputs } from "../../engine/call.ts";
 import { plainOps } from "../../engine/instances.ts";
 import { attempt, perform, type Refusal, type Shown } from "../../engine/perform.ts";
 import { CODE_DTYPES, type Settings } from "../../state/settings.ts";
+import { narrow } from "../../tensors/narrow.ts";
 import { glowing, paint, paintDataset } from "../../tensors/raster.ts";
 import { type Dataset, largestFinite } from "../../tensors/real.ts";
 import { sunset, weights } from "../../tensors/samples.ts";
@@ -38,7 +39,7 @@ interface Inputs {
 let picture: Tensor<"float32"> | undefined;
 
 function sourceOf(ops: Ops, { data, sample }: Inputs): Source {
-  if (data) return { tensor: ops.cast(data.tensor, "float32"), isPicture: data.isPicture };
+  if (data) return { tensor: narrow(ops, data.tensor, "float32"), isPicture: data.isPicture };
   if (sample === "weights") return { tensor: weights(), isPicture: false };
   picture ??= sunset();
   return { tensor: picture, isPicture: true };
@@ -67,35 +68,41 @@ function paintErrors({ tensor: { data, shape }, isPicture }: Source, after: Floa
   return paint(shape[0], shape[1], (i) => palette(Math.max(errorAt(3 * i), errorAt(3 * i + 1), errorAt(3 * i + 2))));
 }
 
-async function roundTrip(ops: Ops, chip: string, source: Source, dtype: CodeDType, scales: Scales) {
+interface Trip {
+  outputs: Outputs;
+  axis: number | undefined;
+  loss: Loss;
+}
+
+async function roundTrip(
+  ops: Ops,
+  chip: string,
+  source: Source,
+  dtype: CodeDType,
+  scales: Scales,
+): Promise<Trip | Refusal> {
   const call = callFor(source, dtype, scales);
+  const { axis } = call.options;
   const { outputs, refusal } = await attempt(chip, call);
-  if (refusal) return { refusal };
-  const after = restore(ops, outputs, call.options.axis).data;
-  return { after, bytes: storedBytes(outputs), loss: measure(source.tensor.data, after) };
+  return refusal ?? { outputs, axis, loss: measure(source.tensor.data, restore(ops, outputs, axis).data) };
 }
 
 async function compareFormats(ops: Ops, { chip, scales }: Inputs, source: Source): Promise<Format[]> {
-  const trips = [];
-  for (const dtype of CODE_DTYPES) {
-    const [tensor, channel] = [
-      await roundTrip(ops, chip, source, dtype, "tensor"),
-      await roundTrip(ops, chip, source, dtype, "channel"),
-    ];
-    trips.push({ dtype, tensor, channel });
-  }
-  // One colour scale for all the maps, so that they can be compared.
-  const limit = Math.max(...trips.map(({ tensor }) => tensor.loss?.largestError ?? 0));
-  return trips.map(({ dtype, tensor, channel }) => {
-    if (tensor.refusal) return { dtype, refusal: tensor.refusal };
-    if (channel.refusal) return { dtype, refusal: channel.refusal };
-    const { after, bytes } = { tensor, channel }[scales];
-    return {
+  const trips = await Promise.all(
+    CODE_DTYPES.map(async (dtype) => ({
       dtype,
-      bytes,
-      loss: { tensor: tensor.loss, channel: channel.loss },
-      errors: paintErrors(source, after, limit),
-    };
+      tensor: await roundTrip(ops, chip, source, dtype, "tensor"),
+      channel: await roundTrip(ops, chip, source, dtype, "channel"),
+    })),
+  );
+  // One colour scale for all the maps, so that they can be compared.
+  const limit = Math.max(...trips.map(({ tensor }) => ("loss" in tensor ? tensor.loss.largestError : 0)));
+  return trips.map(({ dtype, tensor, channel }) => {
+    if ("status" in tensor) return { dtype, refusal: tensor };
+    if ("status" in channel) return { dtype, refusal: channel };
+    const { outputs, axis } = { tensor, channel }[scales];
+    const errors = paintErrors(source, restore(ops, outputs, axis).data, limit);
+    return { dtype, bytes: storedBytes(outputs), loss: { tensor: tensor.loss, channel: channel.loss }, errors };
   });
 }
 
