@@ -160,6 +160,7 @@ constexpr MoveKernels::GridKernel kFillRows[] = {&FillRows<1, D>, &FillRows<2, D
 void Fill(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   if (kMoveVectorBytes % grid.size != 0) return FillByDoubling(from, to, grid);
   const bool is_wide = grid.inner.count * grid.size >= kWide;
+  // NOLINTNEXTLINE(misc-redundant-expression): the two tables are one where vectors have 16 bytes
   (is_wide ? kFillRows<DWide> : kFillRows<D16>)[std::countr_zero(grid.size)](from, to, grid);
 }
 
