@@ -3,7 +3,6 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipAsync } from "@gfx/zopfli";
 import { build, type Plugin } from "rolldown";
-import { minifySync } from "rolldown/utils";
 
 type Host = "browser" | "node";
 
@@ -24,7 +23,12 @@ function glueFor(pool: string): string {
   return glue;
 }
 
-const worker = minifySync("worker.js", `${glueFor("threads")}\ncreateNative();\npostMessage("started");`).code;
+const thread = await build({
+  input: join(here, "src/hosts/thread.ts"),
+  write: false,
+  output: { format: "iife", minify: true },
+});
+const worker = thread.output[0].code;
 
 /** The source of `#kind/name`, for each kind in src/generated.d.ts. */
 const GENERATORS: Record<string, (name: string) => string | Promise<string>> = {

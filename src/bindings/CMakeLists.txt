@@ -14,7 +14,7 @@ set(common_options
 set(single_options "")
 set(threads_options
   -pthread -Wno-pthreads-mem-growth -sDEFAULT_PTHREAD_STACK_SIZE=256KB
-  "-sPTHREAD_POOL_SIZE=Module.workers.length" --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/workers.js)
+  --js-library=${CMAKE_CURRENT_SOURCE_DIR}/threads.js)
 
 foreach(simd simd relaxed)
   foreach(pool single threads)

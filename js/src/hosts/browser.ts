@@ -1,4 +1,5 @@
 // What loading needs from a page or a Web Worker.
+import { source } from "#text/worker-source";
 import type { PoolWorker } from "./host.js";
 
 export { unpackBuild as compileBuild } from "./packed.js";
@@ -10,20 +11,21 @@ export { unpackBuild as compileBuild } from "./packed.js";
 export async function startWorker(): Promise<PoolWorker | undefined> {
   if (!globalThis.crossOriginIsolated) return undefined;
   try {
-    return await start(new URL("./laneops-worker.js", import.meta.url));
+    // Bundlers recognise only this exact form.
+    return await started(new Worker(new URL("./laneops-worker.js", import.meta.url), { type: "module" }));
   } catch {
-    const { source } = await import("#text/worker-source");
-    const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    return start(url)
-      .catch(() => undefined)
-      .finally(() => URL.revokeObjectURL(url));
+    return startFromText().catch(() => undefined);
   }
 }
 
-/** The script's first message says that it runs. Emscripten knows its threads by the name. */
-function start(script: URL | string): Promise<Worker> {
+async function startFromText(): Promise<Worker> {
+  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  return started(new Worker(url)).finally(() => URL.revokeObjectURL(url));
+}
+
+/** The script's first message says that it runs. */
+function started(worker: Worker): Promise<Worker> {
   return new Promise((resolve, reject) => {
-    const worker = new Worker(script, { type: "module", name: "em-pthread" });
     worker.onmessage = () => resolve(worker);
     worker.onerror = reject;
   });

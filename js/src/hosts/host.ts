@@ -1,9 +1,8 @@
 // What the loader and its hosts hand each other.
 import type { Native } from "../native.js";
 
-/** As much of a Web Worker as Emscripten's pool uses. */
+/** A worker of either host that runs thread.ts. */
 export interface PoolWorker {
-  onmessage: ((event: MessageEvent) => void) | null;
   postMessage(message: unknown): void;
   terminate(): unknown;
 }

@@ -1,5 +1,6 @@
 // What loading needs from Node.
 import * as single from "#glue/single";
+import { source } from "#text/worker-source";
 import type { Build, BuildName, PoolWorker } from "./host.js";
 import { unpackBuild } from "./packed.js";
 
@@ -18,30 +19,20 @@ export async function compileBuild(name: BuildName): Promise<Build> {
 }
 
 /**
- * Makes a worker thread look like the Web Worker that Emscripten's glue expects. With a space before `require`, tools
- * that guess a file's format from its text take the whole bundle for CommonJS.
+ * Makes a worker thread look enough like a Web Worker. With a space before `require`, tools that guess a file's format
+ * from its text take the whole bundle for CommonJS.
  */
 const WEB_WORKER_SCOPE = `
 const {parentPort}=require("node:worker_threads");
-Object.assign(globalThis, { self: globalThis, name: "em-pthread", WorkerGlobalScope: Object, location: {} });
 globalThis.postMessage = (data) => parentPort.postMessage(data);
-parentPort.on("message", (data) => self.onmessage({ data }));
+parentPort.on("message", (data) => onmessage({ data }));
 `;
 
 export async function startWorker(): Promise<PoolWorker> {
-  const [{ Worker }, { source }] = await Promise.all([import("node:worker_threads"), import("#text/worker-source")]);
+  const { Worker } = await import("node:worker_threads");
   // The parent's flags, such as --input-type, would change how the script is read.
-  const thread = new Worker(WEB_WORKER_SCOPE + source, { eval: true, execArgv: [] });
-  await new Promise((resolve, reject) => thread.once("message", resolve).once("error", reject));
-  const worker: PoolWorker = {
-    onmessage: null,
-    postMessage: (message) => thread.postMessage(message),
-    terminate: () => thread.terminate(),
-  };
-  thread.on("message", (data) => {
-    // The next message ends its loading. From then on it must not keep the process alive.
-    thread.unref();
-    worker.onmessage?.({ data } as MessageEvent);
-  });
+  const worker = new Worker(WEB_WORKER_SCOPE + source, { eval: true, execArgv: [] });
+  await new Promise((resolve, reject) => worker.once("message", resolve).once("error", reject));
+  worker.unref();
   return worker;
 }
