@@ -11,10 +11,18 @@ const dist = join(here, "dist");
 const modules = join(here, "../build/wasm/modules");
 const declarations = join(here, "../build/types/src");
 
-/** Emscripten's script, which defines `createNative`, without its guesses at a module system or its file's name. */
+/**
+ * Emscripten's script, which defines `createNative`. It is told that it never fetches a binary and never runs as a pool
+ * thread, so that the minifier can drop the code for both.
+ */
 function readGlue(name: string): string {
   const script = readFileSync(join(modules, `laneops-${name}.js`), "utf8");
-  return script.slice(0, script.lastIndexOf("if (typeof exports ===")).replaceAll(`laneops-${name}.wasm`, "");
+  return script
+    .slice(0, script.lastIndexOf("if (typeof exports ==="))
+    .replaceAll(`laneops-${name}.wasm`, "")
+    .replace('if(Module["instantiateWasm"])', "if(true)")
+    .replace("if(ENVIRONMENT_IS_WEB||ENVIRONMENT_IS_WORKER)", "if(false)")
+    .replace(/var ENVIRONMENT_IS_PTHREAD=[^;]*/, "const ENVIRONMENT_IS_PTHREAD=false");
 }
 
 function glueFor(pool: string): string {

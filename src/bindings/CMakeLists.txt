@@ -1,7 +1,7 @@
 # Links the four modules, {simd, relaxed} x {single, threads}, into build/wasm/modules.
 file(GLOB binding_sources CONFIGURE_DEPENDS *.cc)
 file(GLOB glue_sources CONFIGURE_DEPENDS *.js)
-laneops_add_objects(laneops_bindings SOURCES ${binding_sources} OPTIONS -Os -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+laneops_add_objects(laneops_bindings SOURCES ${binding_sources} OPTIONS -Oz -flto -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 
 # The package hands the glue a compiled module and running workers, so the glue finds no file and names no Node
 # built-in, and one script serves every host.

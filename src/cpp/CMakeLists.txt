@@ -27,13 +27,14 @@ endfunction()
 if(EMSCRIPTEN)
   # Objects built with atomics link into both the single-threaded and the threaded module.
   target_compile_options(laneops_options INTERFACE -matomics -mbulk-memory)
-  laneops_add_objects(laneops_planner SOURCES ${planner_sources} OPTIONS -Os)
+  # The planner gives up a tenth of its speed, which only the smallest calls notice, for 3 kB of every download.
+  laneops_add_objects(laneops_planner SOURCES ${planner_sources} OPTIONS -Oz -flto)
   laneops_precompile_standard_headers(laneops_planner)
   laneops_add_objects(laneops_kernels SOURCES ${kernel_sources} OPTIONS -O2)
   laneops_add_objects(laneops_linalg_simd SOURCES ${linalg_kernel_sources} OPTIONS -O2)
   laneops_add_objects(laneops_linalg_relaxed SOURCES ${linalg_kernel_sources} OPTIONS -O2 -mrelaxed-simd)
-  laneops_add_objects(laneops_pool_single SOURCES ${thread_sources} OPTIONS -Os)
-  laneops_add_objects(laneops_pool_threads SOURCES ${thread_sources} OPTIONS -Os -pthread -DLANEOPS_THREADS)
+  laneops_add_objects(laneops_pool_single SOURCES ${thread_sources} OPTIONS -Oz -flto)
+  laneops_add_objects(laneops_pool_threads SOURCES ${thread_sources} OPTIONS -Oz -flto -pthread -DLANEOPS_THREADS)
   return()
 endif()
 
