@@ -35,7 +35,7 @@ class HouseholderPanel {
 
   // Given kDots, finds reflector j and finishes row j of R. Leaves in kUpdates the multiple of column j that each
   // later column has yet to lose.
-  HWY_INLINE void Reflect(size_t j) const {
+  LANEOPS_INLINE_IF_NATIVE void Reflect(size_t j) const {
     // The column is not normalized yet, which is safe only while its inner products are far from both ends of the
     // range.
     constexpr T kLimit = static_cast<T>(sizeof(T) == 4 ? 0x1p60 : 0x1p400);
@@ -44,14 +44,18 @@ class HouseholderPanel {
     const N below = N::Load(At(kDots, j * kStep)).RealInBoth();
     const N squares = below + alpha.Scaled(alpha).SumInBoth();
     Reflector<N> reflector = Reflector<N>::Of(alpha, squares);
-    if (hn::GetLane(below.v[0]) > 1 / kLimit && hn::GetLane(squares.v[0]) < kLimit && FindUpdates(j, reflector)) {
-      reflector.beta.Store(diagonal);
-    } else {
-      reflector.tau = MakeReflector<N>(diagonal, kWidth<T>, panel_.rows - panel_.first - j);
-      reflector.normalizer = N::Both(1).Real();
-      GatherDots(j);
-      FindUpdates(j, reflector);
+    const bool in_range = hn::GetLane(below.v[0]) > 1 / kLimit && hn::GetLane(squares.v[0]) < kLimit;
+    HWY_UNROLL(1)
+    for (bool normalized = !in_range;; normalized = true) {
+      if (normalized) {
+        reflector.tau = MakeReflector<N>(diagonal, kWidth<T>, panel_.rows - panel_.first - j);
+        reflector.beta = N::Load(diagonal);
+        reflector.normalizer = N::Both(1).Real();
+        GatherDots(j);
+      }
+      if (FindUpdates(j, reflector) || normalized) break;
     }
+    reflector.beta.Store(diagonal);
     reflector.tau.Store(At(kTaus, j * kStep));
     reflector.normalizer.Store(At(kNormalizers, j * kStep));
     for (size_t position = StartOf(j + 1); position < width_; position += kLanes<T>) {
@@ -61,7 +65,7 @@ class HouseholderPanel {
   }
 
   // Applies reflector j - 1 to the rows and columns from j on, and does the work of GatherDots(j).
-  HWY_INLINE void Advance(size_t j) const { Sweep<true>(j); }
+  LANEOPS_INLINE_IF_NATIVE void Advance(size_t j) const { Sweep<true>(j); }
 
  private:
   using V = Vec<T>;

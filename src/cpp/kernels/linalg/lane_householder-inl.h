@@ -24,6 +24,11 @@ struct Lanes {
 
   HWY_INLINE T* At(size_t row, size_t column) const { return data + row * stride + column * N::kSize; }
   HWY_INLINE N operator()(size_t row, size_t column) const { return N::Load(At(row, column)); }
+  HWY_INLINE Lanes Left(size_t count) const {
+    Lanes left = *this;
+    left.columns = count;
+    return left;
+  }
 
   T* data;
   size_t rows;
@@ -72,11 +77,9 @@ struct LaneReflectors {
   }
 
   // The same for the columns of `c` from `first` on; the reflectors start in `row`.
-  HWY_INLINE void ApplyFrom(const Lanes<N>& c, size_t row, size_t first, bool adjoint) const {
-    // V8 would spill registers with two columns.
-    constexpr size_t kColumns = HWY_ARCH_WASM ? 1 : kCount;
-    for (; first + kColumns <= c.columns; first += kColumns) Apply<kColumns>(c.At(row, first), c.stride, adjoint);
-    if (kColumns > 1 && first < c.columns) Apply<1>(c.At(row, first), c.stride, adjoint);
+  LANEOPS_INLINE_IF_NATIVE void ApplyFrom(const Lanes<N>& c, size_t row, size_t first, bool adjoint) const {
+    for (; first + kCount <= c.columns; first += kCount) Apply<kCount>(c.At(row, first), c.stride, adjoint);
+    if (kCount > 1 && first < c.columns) Apply<1>(c.At(row, first), c.stride, adjoint);
   }
 
   HWY_INLINE N Tau(size_t j, bool adjoint) const {
@@ -171,7 +174,7 @@ void FactorLanes(const LaneFactors& factors, const LaneMatrix& b_matrix, const L
     }
     // The first of a pair waits for the second, except in the second's own column. A pivot cannot wait.
     if (!pivoting && j % 2 == 0 && j + 1 < count) {
-      ReflectorsAt<1>(a, taus, j).template Apply<1>(a.At(j, j + 1), a.stride, true);
+      ReflectorsAt<1>(a, taus, j).ApplyFrom(a.Left(j + 2), j, j + 1, true);
       continue;
     }
     const auto reflect = [&](const Lanes<N>& c, size_t first) HWY_ATTR {
@@ -215,9 +218,8 @@ void FormQInLanes(const LaneFactors& factors, const LaneMatrix& q_matrix, Seed s
       ReflectorsAt<2>(a, taus, j - 1).ApplyFrom(q, j - 1, first, false);
     } else {
       // The second of a pair has left only its own column to the first.
-      Lanes<N> rest = q;
-      if (j + 1 < count) rest.columns = first == 0 ? 0 : first + 1;
-      ReflectorsAt<1>(a, taus, j).ApplyFrom(rest, j, first, false);
+      const size_t own = first == 0 ? 0 : first + 1;
+      ReflectorsAt<1>(a, taus, j).ApplyFrom(q.Left(j + 1 < count ? own : q.columns), j, first, false);
     }
     const N tau = N::Load(TauAt<N>(taus, j));
     if (seed == Seed::kDense) continue;

@@ -10,6 +10,14 @@
 
 #include "hwy/highway.h"
 
+// For functions whose copies are worth a few percent of speed, but not their download.
+#undef LANEOPS_INLINE_IF_NATIVE
+#if HWY_ARCH_WASM
+#define LANEOPS_INLINE_IF_NATIVE HWY_NOINLINE
+#else
+#define LANEOPS_INLINE_IF_NATIVE HWY_INLINE
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::linalg {
 
