@@ -71,9 +71,12 @@ const char* NameOf(DType dtype);
 
 // Bytes per element, for a member of kAllDTypes.
 constexpr size_t SizeOf(DType dtype) {
-  if (DTypeSet{kFloat32, kInt32, kUint32}.Has(dtype)) return 4;
-  if (DTypeSet{kFloat64, kInt64, kUint64, kComplex64}.Has(dtype)) return 8;
-  if (DTypeSet{kFloat16, kBFloat16, kInt16, kUint16}.Has(dtype)) return 2;
+  constexpr DTypeSet kFourBytes = {kFloat32, kInt32, kUint32};
+  constexpr DTypeSet kEightBytes = {kFloat64, kInt64, kUint64, kComplex64};
+  constexpr DTypeSet kTwoBytes = {kFloat16, kBFloat16, kInt16, kUint16};
+  if (kFourBytes.Has(dtype)) return 4;
+  if (kEightBytes.Has(dtype)) return 8;
+  if (kTwoBytes.Has(dtype)) return 2;
   return dtype == kComplex128 ? 16 : 1;
 }
 

@@ -42,6 +42,10 @@ int64_t Factorization::GroupsPerTask() const {
   return static_cast<int64_t>(tuning::kTaskWork / work) + 1;
 }
 
+int64_t ReserveMatrix(WorkspaceLayout& layout, DType dtype, int64_t rows, int64_t columns) {
+  return layout.Reserve(Checked(rows) * columns * static_cast<int64_t>(SizeOf(dtype)));
+}
+
 bool SuitsLanes(const QrProblem& problem, int64_t count) {
   const LaneKernels& lanes = Kernels().linalg[problem.dtype].lanes;
   const int64_t side = problem.reflectors();

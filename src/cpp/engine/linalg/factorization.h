@@ -96,8 +96,7 @@ bool SuitsLanes(const QrProblem& problem, int64_t count);
 // The fastest algorithm for a run of `count` matrices, using up to `threads` on each. Null when memory has run out.
 FactorizationPtr ChooseFactorization(const QrProblem& problem, int64_t count, int threads);
 
-inline Checked BytesOf(DType dtype, Checked rows, Checked columns) {
-  return rows * columns * static_cast<int64_t>(SizeOf(dtype));
-}
+// Reserves a dense matrix, and returns its offset.
+int64_t ReserveMatrix(WorkspaceLayout& layout, DType dtype, int64_t rows, int64_t columns);
 
 }  // namespace laneops

@@ -56,8 +56,8 @@ class LstsqPlan final : public Plan {
       shared = std::max(shared, (Checked(problem.copy_bytes()) + triangular_.memory_bytes()).value());
     worker_.Reserve(shared);
     if (attempt != Attempt::kTriangular) return;
-    r_ = worker_.Reserve(BytesOf(problem.dtype, problem.columns, problem.columns));
-    c_ = worker_.Reserve(BytesOf(problem.dtype, problem.columns, problem.b_columns));
+    r_ = ReserveMatrix(worker_, problem.dtype, problem.columns, problem.columns);
+    c_ = ReserveMatrix(worker_, problem.dtype, problem.columns, problem.b_columns);
   }
 
   void Run(const Origins& origins, std::byte* workspace) const override {

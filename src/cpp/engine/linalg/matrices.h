@@ -11,33 +11,21 @@ namespace laneops {
 
 // A run of evenly spaced matrices, or one matrix. Strides are in bytes. The default is no operand at all.
 struct Matrices {
-  static Matrices Dense(std::byte* origin, DType dtype, int64_t rows, int64_t columns) {
-    const auto size = static_cast<int64_t>(SizeOf(dtype));
-    return {origin, dtype, rows, columns, columns * size, size, rows * columns * size};
-  }
+  static Matrices Dense(std::byte* origin, DType dtype, int64_t rows, int64_t columns);
 
   bool empty() const { return rows == 0 || columns == 0; }
   // Whether each matrix is row-major without gaps, and of `expected` dtype.
-  [[gnu::always_inline]] bool IsDense(DType expected) const {
-    const auto size = static_cast<int64_t>(SizeOf(expected));
-    return dtype == expected && (columns == 1 || column_stride == size) && (rows == 1 || row_stride == columns * size);
-  }
+  bool IsDense(DType expected) const;
 
   std::byte* At(int64_t row, int64_t column) const { return origin + row * row_stride + column * column_stride; }
 
   // The run from matrix `index` on.
-  Matrices From(int64_t index) const {
-    return {origin + index * stride, dtype, rows, columns, row_stride, column_stride, stride};
-  }
-  Matrices Block(int64_t row, int64_t column, int64_t height, int64_t width) const {
-    return {At(row, column), dtype, height, width, row_stride, column_stride, stride};
-  }
+  Matrices From(int64_t index) const;
+  Matrices Block(int64_t row, int64_t column, int64_t height, int64_t width) const;
   // The first matrix's blocks of `height` rows, from `row` on.
-  Matrices RowBlocks(int64_t row, int64_t height) const {
-    return {At(row, 0), dtype, height, columns, row_stride, column_stride, height * row_stride};
-  }
-  Matrices Transposed() const { return {origin, dtype, columns, rows, column_stride, row_stride, stride}; }
-  Matrices UpsideDown() const { return {At(rows - 1, 0), dtype, rows, columns, -row_stride, column_stride, stride}; }
+  Matrices RowBlocks(int64_t row, int64_t height) const;
+  Matrices Transposed() const;
+  Matrices UpsideDown() const;
 
   // The real part of an entry, for the dtypes that kernels compute in.
   double Real(int64_t row, int64_t column) const;

@@ -47,12 +47,12 @@ MinimumNormSolver::MinimumNormSolver(const QrProblem& problem, double rcond)
   scratch_ = memory_.Reserve(std::max(pivoted_.scratch_bytes(), transposed.scratch_bytes()));
   state_ = memory_.Reserve(std::max(pivoted_.state_bytes(), transposed.state_bytes()));
   solver_ = memory_.Reserve(TriangularSolver(problem.dtype, k, problem.b_columns).memory_bytes());
-  r_ = memory_.Reserve(BytesOf(problem.dtype, k, problem.columns));
-  l_ = memory_.Reserve(BytesOf(problem.dtype, k, k));
-  c_ = memory_.Reserve(BytesOf(problem.dtype, k, problem.b_columns));
-  permutation_ = memory_.Reserve(BytesOf(kInt32, 1, problem.columns));
-  y_ = memory_.Reserve(BytesOf(problem.dtype, problem.columns, problem.b_columns));
-  x_ = memory_.Reserve(BytesOf(problem.dtype, problem.columns, problem.b_columns));
+  r_ = ReserveMatrix(memory_, problem.dtype, k, problem.columns);
+  l_ = ReserveMatrix(memory_, problem.dtype, k, k);
+  c_ = ReserveMatrix(memory_, problem.dtype, k, problem.b_columns);
+  permutation_ = ReserveMatrix(memory_, kInt32, 1, problem.columns);
+  y_ = ReserveMatrix(memory_, problem.dtype, problem.columns, problem.b_columns);
+  x_ = ReserveMatrix(memory_, problem.dtype, problem.columns, problem.b_columns);
 }
 
 int64_t MinimumNormSolver::Solve(const Matrices& a, const Matrices& b, const Matrices& x, std::byte* memory) const {

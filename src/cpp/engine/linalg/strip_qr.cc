@@ -26,7 +26,7 @@ StripQr::StripQr(const QrProblem& problem, int threads)
 
   const int64_t kept_strips = problem.pivoting ? a_strips_ : panels_;
   state_.Reserve(Checked(kept_strips) * strips_.bytes());
-  permutation_ = state_.Reserve(BytesOf(kInt32, 1, problem.pivoting ? problem.columns : 0));
+  permutation_ = ReserveMatrix(state_, kInt32, 1, problem.pivoting ? problem.columns : 0);
   const int64_t transient_strips = std::min(bundle_size_, std::max(all_strips_ - kept_strips, q_strips));
   scratch_.Reserve(Checked(transient_strips) * strips_.bytes());
   worker_bytes_ = scratch_.size();

@@ -37,8 +37,8 @@ TallQr::TallQr(const QrProblem& problem, const RowBlocks& blocks, int threads, F
 
   const int64_t stack_rows = stack_qr_->problem().rows;
   state_.Reserve(stack_qr_->state_bytes());
-  a_stack_ = state_.Reserve(BytesOf(problem.dtype, stack_rows, problem.columns));
-  b_stack_ = state_.Reserve(BytesOf(problem.dtype, stack_rows, problem.b_columns));
+  a_stack_ = ReserveMatrix(state_, problem.dtype, stack_rows, problem.columns);
+  b_stack_ = ReserveMatrix(state_, problem.dtype, stack_rows, problem.b_columns);
   block_states_ = state_.Reserve(Checked(block_qr_->state_bytes()) * (problem.q_columns > 0 ? groups_ : threads_));
   const Checked block_scratch = Checked(block_qr_->scratch_bytes()) * threads_;
   scratch_.Reserve(std::max(block_scratch.value(), stack_qr_->scratch_bytes()) - problem.copy_bytes());

@@ -14,7 +14,7 @@ bool TinyQr::Suits(const QrProblem& problem) {
 
 TinyQr::TinyQr(const QrProblem& problem, int64_t count) : Factorization(problem) {
   group_size_ = std::min(count, tuning::kTinyGroup);
-  staging_bytes_ = BytesOf(problem.dtype, problem.rows, problem.columns).value() * group_size_;
+  staging_bytes_ = Matrices::Dense(nullptr, problem.dtype, problem.rows, problem.columns).stride * group_size_;
   state_.Reserve(3 * staging_bytes_);
 }
 

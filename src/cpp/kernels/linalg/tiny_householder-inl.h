@@ -45,8 +45,8 @@ class TinyHouseholder {
   static HWY_INLINE T* At(T* matrix, size_t row, size_t column) { return matrix + row * kStride + column * kGroup; }
 
   template <bool kPack, class Byte>
-  static HWY_INLINE void Move(Byte* dense, T* lanes) {
-    HWY_UNROLL(2)
+  static LANEOPS_INLINE_IF_NATIVE void Move(Byte* dense, T* lanes) {
+    HWY_UNROLL(HWY_ARCH_WASM ? 1 : 2)
     for (size_t first = 0; first < kGroup; first += kLanes<T>) {
       HWY_UNROLL(8)
       for (size_t next = 0; next < kEntries; next += kBlock<T>) {
