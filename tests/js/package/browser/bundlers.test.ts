@@ -33,6 +33,8 @@ const BUNDLERS = {
 
 describe.each(Object.keys(BUNDLERS))("built by %s", (bundler) => {
   const site = join(app, `built-by-${bundler}`);
+  // esbuild does not copy the threads' script, so they start from a blob.
+  const policyForThreads = `${STRICT["Content-Security-Policy"]}${bundler === "esbuild" ? "; worker-src 'self' blob:" : ""}`;
   beforeAll(() => BUNDLERS[bundler](site));
 
   test.each(ENTRIES)("%s.js runs under a strict content security policy", async (entry) => {
@@ -41,7 +43,7 @@ describe.each(Object.keys(BUNDLERS))("built by %s", (bundler) => {
   });
 
   test.each(ENTRIES)("%s.js runs on two threads when isolated", async (entry) => {
-    const { origin } = await serve(site, ISOLATED);
+    const { origin } = await serve(site, { ...ISOLATED, "Content-Security-Policy": policyForThreads });
     expectTour(await visit(`${origin}/${entry}.html?threads=2`), 2);
   });
 });

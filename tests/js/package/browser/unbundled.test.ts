@@ -9,37 +9,33 @@ import { unbundledSite } from "./unbundled.ts";
 
 const site = unbundledSite();
 
-describe.each(ENTRIES)("%s.js as a plain module, under a strict content security policy", (entry) => {
-  test.each([
-    { asked: 1, isolated: false, threads: 1, files: ["laneops-relaxed-single.js"] },
-    { asked: 4, isolated: false, threads: 1, files: ["laneops-relaxed-single.js"] },
-    { asked: 3, isolated: true, threads: 3, files: ["laneops-relaxed-threads.js", "laneops-worker.js"] },
-  ])(
-    "$asked thread(s), isolated: $isolated, runs on $threads and fetches one build of at most 120 kB",
-    async ({ asked, isolated, threads, files }) => {
-      const { origin, requested } = await serve(site, { ...STRICT, ...(isolated && ISOLATED) });
-      expectTour(await visit(`${origin}/${entry}.html?threads=${asked}`), threads);
+function hideRelaxedSimd() {
+  const { validate } = WebAssembly;
+  // The opcodes of relaxed SIMD are 0xfd and then 0x100 or more, in two bytes.
+  WebAssembly.validate = (bytes) => validate(bytes) && !bytes.some((byte, i) => byte === 0xfd && bytes[i + 2] === 2);
+}
 
-      const downloads = [...new Set(requested)].filter((path) => path.startsWith("/laneops/"));
-      expect(downloads.map((path) => basename(path)).sort()).toEqual(["index.js", ...files]);
-      const sizes = downloads.map((path) => gzipSync(readFileSync(join(site, path))).length);
-      expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(120_000);
-    },
-  );
-});
+describe.each([...ENTRIES.map((entry) => [entry, "relaxed", undefined]), ["page", "simd", hideRelaxedSimd]])(
+  "%s.js as a plain module, on the %s build, under a strict content security policy",
+  (entry, simd, before) => {
+    test.each([
+      { asked: 1, isolated: false, threads: 1, files: [`laneops-${simd}-single.js`] },
+      { asked: 4, isolated: false, threads: 1, files: [`laneops-${simd}-single.js`] },
+      { asked: 3, isolated: true, threads: 3, files: [`laneops-${simd}-threads.js`, "laneops-worker.js"] },
+    ])(
+      "$asked thread(s), isolated: $isolated, runs on $threads and fetches one build of at most 120 kB",
+      async ({ asked, isolated, threads, files }) => {
+        const { origin, requested } = await serve(site, { ...STRICT, ...(isolated && ISOLATED) });
+        expectTour(await visit(`${origin}/${entry}.html?threads=${asked}`, before), threads);
 
-test("an engine without relaxed SIMD runs the plain SIMD build", async () => {
-  const { origin, requested } = await serve(site);
-  const report = await visit(`${origin}/page.html`, () => {
-    const { validate } = WebAssembly;
-    // The opcodes of relaxed SIMD are 0xfd and then 0x100 or more, in two bytes.
-    WebAssembly.validate = (bytes) => validate(bytes) && !bytes.some((byte, i) => byte === 0xfd && bytes[i + 2] === 2);
-  });
-  expectTour(report, 1);
-  expect(requested.filter((path) => path.includes("laneops-")).map((path) => basename(path))).toEqual([
-    "laneops-simd-single.js",
-  ]);
-});
+        const downloads = [...new Set(requested)].filter((path) => path.startsWith("/laneops/"));
+        expect(downloads.map((path) => basename(path)).sort()).toEqual(["index.js", ...files]);
+        const sizes = downloads.map((path) => gzipSync(readFileSync(join(site, path))).length);
+        expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(120_000);
+      },
+    );
+  },
+);
 
 test("an engine without SIMD is told so, and fetches no build", async () => {
   const { origin, requested } = await serve(site);
