@@ -26,6 +26,7 @@ StripQr::StripQr(const QrProblem& problem, int threads)
 
   const int64_t kept_strips = problem.pivoting ? a_strips_ : panels_;
   state_.Reserve(Checked(kept_strips) * strips_.bytes());
+  triangles_ = state_.Reserve(Checked(panels_) * strips_.triangle_bytes());
   permutation_ = ReserveMatrix(state_, kInt32, 1, problem.pivoting ? problem.columns : 0);
   const int64_t transient_strips = std::min(bundle_size_, std::max(all_strips_ - kept_strips, q_strips));
   scratch_.Reserve(Checked(transient_strips) * strips_.bytes());
@@ -60,7 +61,9 @@ std::byte* StripQr::Transient(const Bundle& bundle, int64_t strip) const {
 }
 
 Panel StripQr::PanelAt(QrMemory memory, int64_t strip) const {
-  return strips_.PanelOf(strips_.At(memory.state, strip), strip, problem_.reflectors());
+  Panel panel = strips_.PanelOf(strips_.At(memory.state, strip), strip, problem_.reflectors());
+  panel.triangle = memory.state + triangles_ + strip * strips_.triangle_bytes();
+  return panel;
 }
 
 void StripQr::FactorPivoted(const QrOperands& operands, int64_t index, QrMemory memory) const {
@@ -84,7 +87,7 @@ void StripQr::FactorPivoted(const QrOperands& operands, int64_t index, QrMemory 
     for (int64_t panel = 0; problem_.positive && panel < std::min(strip, panels_); ++panel) {
       kernels_.flip_rows(PanelAt(memory, panel), strips_.At(memory.state, strip));
     }
-    StoreR(strips_.At(memory.state, strip), operands.r.From(index), strip, memory.scratch);
+    StoreR(strips_.At(memory.state, strip), operands.r.From(index), strip, memory);
   }
 }
 
@@ -121,25 +124,27 @@ void StripQr::FactorBundle(const QrOperands& operands, int64_t index, const Bund
 
   for (int64_t strip = bundle.begin; strip < bundle.end; ++strip) {
     if (strip < a_strips_) {
-      StoreR(targets[strip - bundle.begin].strip, operands.r.From(index), strip, scratch);
+      StoreR(targets[strip - bundle.begin].strip, operands.r.From(index), strip, bundle.memory);
     } else {
       strips_.Store(targets[strip - bundle.begin].strip, operands.c.From(index), strip - a_strips_, scratch);
     }
   }
 }
 
-void StripQr::FinishPanel(const Panel& panel, bool needed) const {
+void StripQr::FinishPanel(const Panel& panel, bool has_targets) const {
   kernels_.take_triangle(panel, problem_.positive);
-  if (needed || problem_.q_columns > 0) kernels_.prepare(panel);
+  if (has_targets || problem_.q_columns > 0) kernels_.prepare(panel);
 }
 
-void StripQr::StoreR(std::byte* strip, const Matrices& r, int64_t index, std::byte* scratch) const {
+void StripQr::StoreR(std::byte* strip, const Matrices& r, int64_t index, QrMemory memory) const {
+  std::byte* const scratch = memory.scratch;
   if (index >= panels_) return strips_.Store(strip, r, index, scratch);
   const int64_t first = index * strips_.width();
   const int64_t count = strips_.ColumnsIn(index, problem_.reflectors());
   const int64_t columns = strips_.ColumnsIn(index, r.columns);
   strips_.Store(strip, r.Block(0, 0, first, r.columns), index, scratch);
-  Copy(strips_.Rows(strip, kernels_.triangle_row, count, columns), r.Block(first, first, count, columns), scratch);
+  Copy(strips_.Rows(PanelAt(memory, index).triangle, 0, count, columns), r.Block(first, first, count, columns),
+       scratch);
   if (first + count < r.rows) Clear(r.Block(first + count, first, r.rows - first - count, columns));
 }
 

@@ -37,8 +37,8 @@ class StripQr final : public Factorization {
   void FactorPivoted(const QrOperands& operands, int64_t index, QrMemory memory) const;
   // `ready` counts the panels that have become block reflectors.
   void FactorBundle(const QrOperands& operands, int64_t index, const Bundle& bundle, std::atomic<int64_t>& ready) const;
-  void FinishPanel(const Panel& panel, bool needed) const;
-  void StoreR(std::byte* strip, const Matrices& r, int64_t index, std::byte* scratch) const;
+  void FinishPanel(const Panel& panel, bool has_targets) const;
+  void StoreR(std::byte* strip, const Matrices& r, int64_t index, QrMemory memory) const;
   void FormBundleOfQ(const QrOperands& operands, int64_t index, const Bundle& bundle) const;
 
   const Strips strips_;
@@ -49,7 +49,9 @@ class StripQr final : public Factorization {
   int threads_;
   int64_t bundle_size_;
   int64_t worker_bytes_;  // the scratch of one thread: that of Copy, then a bundle
-  int64_t permutation_;   // in the state, after the strips
+  // In the state, after the strips.
+  int64_t triangles_;
+  int64_t permutation_;
 };
 
 }  // namespace laneops

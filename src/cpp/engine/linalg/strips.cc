@@ -22,6 +22,7 @@ Matrices Strips::Rows(std::byte* strip, int64_t row, int64_t rows, int64_t colum
 
 Panel Strips::PanelOf(std::byte* strip, int64_t index, int64_t reflectors) const {
   return {.strip = strip,
+          .triangle = nullptr,
           .rows = static_cast<size_t>(rows_),
           .first = static_cast<size_t>(index * width()),
           .count = static_cast<size_t>(ColumnsIn(index, reflectors))};
@@ -39,9 +40,6 @@ void Strips::Store(std::byte* strip, const Matrices& to, int64_t index, std::byt
   Copy(Rows(strip, 0, to.rows, columns), to.Block(0, index * width(), to.rows, columns), scratch);
 }
 
-void Strips::ClearHeader(std::byte* strip) const {
-  const int bytes = kernels_.column_rows * kernels_.row_bytes;
-  std::memset(strip - bytes, 0, bytes);
-}
+void Strips::ClearHeader(std::byte* strip) const { std::memset(strip - header_bytes_, 0, header_bytes_); }
 
 }  // namespace laneops

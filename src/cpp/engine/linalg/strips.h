@@ -22,11 +22,13 @@ class Strips {
   int64_t ColumnsIn(int64_t index, int64_t columns) const { return std::min(width(), columns - index * width()); }
   // From one strip to the next.
   int64_t bytes() const { return bytes_; }
+  // Of a panel's `triangle`.
+  int64_t triangle_bytes() const { return int64_t{2} * (IsComplex(dtype_) ? 2 : 1) * width() * kernels_.row_bytes; }
 
   std::byte* At(std::byte* memory, int64_t index) const { return memory + index * bytes_ + header_bytes_; }
-  // A strip's rows from `row` on, which may be in the header.
+  // A strip's rows from `row` on.
   Matrices Rows(std::byte* strip, int64_t row, int64_t rows, int64_t columns) const;
-  // The panel at strip `index` of a matrix with `reflectors` in all.
+  // The panel at strip `index` of a matrix with `reflectors` in all. It has no `triangle` yet.
   Panel PanelOf(std::byte* strip, int64_t index, int64_t reflectors) const;
 
   // Fills a strip with zeros, but for strip `index` of `from`, which may have fewer rows.

@@ -42,7 +42,7 @@ void TakeTriangle(const Panel& panel, bool positive) {
     RowOf<T>(panel.strip, kSigns)[j] = sign;
     for (size_t i = 0; i < kWidth<T>; i += kLanes<T>) {
       const Vec<T> upper = hn::IfThenZeroElse(Before<T>(diagonal, i), hn::Load(d, row + i));
-      hn::Store(WithSign(upper, sign), d, RowOf<T>(panel.strip, kTriangleRow<T>) + j * kWidth<T> + i);
+      hn::Store(WithSign(upper, sign), d, RowOf<T>(panel.triangle, j) + i);
     }
   }
 }
@@ -62,7 +62,7 @@ void PrepareBlockReflector(const Panel& panel) {
   const Tag<T> d;
   const size_t width = panel.count * kParts<kComplex>;
   T* const v = RowOf<T>(panel.strip, panel.first);
-  T* const gram = RowOf<T>(panel.strip, kGramRow<T>);
+  T* const gram = RowOf<T>(panel.triangle, kWidth<T>);
   ZeroRows(gram, kWidth<T>);
   const size_t rows = panel.rows - panel.first;
   for (size_t top = 0; top < rows; top += kDepthBlock) {
@@ -136,7 +136,7 @@ void ApplyBlockReflector(const Panel& panel, const Target& target, bool adjoint)
                std::min(kDepthBlock, target.nonzero_end - top), top == panel.first ? kParts<kComplex> : 0);
   }
 
-  const T* const gram = RowOf<T>(panel.strip, kGramRow<T>);
+  const T* const gram = RowOf<T>(panel.triangle, kWidth<T>);
   const T* const taus = RowOf<T>(panel.strip, kTaus);
   for (size_t done = 0; done < tiled; done += kTileRows) {
     const size_t j = adjoint ? done : tiled - kTileRows - done;

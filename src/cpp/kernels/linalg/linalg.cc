@@ -25,9 +25,7 @@ constexpr LinalgKernels::ForDType KernelsFor() {
   return {
       .strips = {.columns = kWidth<T> / kParts<kComplex>,
                  .row_bytes = kWidth<T> * sizeof(T),
-                 .header_rows = -kTriangleRow<T>,
-                 .column_rows = -kExactNorms,
-                 .triangle_row = kTriangleRow<T>,
+                 .header_rows = -kExactNorms,
                  .factor = FactorPanel<T, kComplex>,
                  .factor_pivoted = FactorPivoted<T, kComplex>,
                  .take_triangle = TakeTriangle<T, kComplex>,

@@ -18,6 +18,7 @@ namespace laneops {
 // Reflectors, or the columns that will become them, in a strip of `rows` rows.
 struct Panel {
   std::byte* strip;
+  std::byte* triangle;  // two squares as wide as a strip: R's diagonal block, then the reflectors' Gram matrix
   size_t rows;
   size_t first;  // the row of the first column's diagonal entry
   size_t count;  // reflectors
@@ -37,15 +38,14 @@ struct StripKernels {
 
   int columns;
   int row_bytes;
-  int header_rows;
-  int column_rows;   // the last of the header rows, which must be zero before a panel is factored
-  int triangle_row;  // negative: where `take_triangle` leaves its result
+  int header_rows;  // must be zero before a panel is factored
 
   // Finds the panel's reflectors, and applies them to its `columns`.
   void (*factor)(const Panel& panel, size_t columns);
   // The same with column pivoting, for a whole matrix whose strips are `strip_bytes` apart.
   void (*factor_pivoted)(const Panel& panel, size_t columns, size_t strip_bytes, int32_t* permutation);
-  // Copies a factored panel's diagonal block of R to its header; with `positive`, negating rows as `flip_rows` would.
+  // Copies a factored panel's diagonal block of R to its `triangle`; with `positive`, negating rows as `flip_rows`
+  // would.
   void (*take_triangle)(const Panel& panel, bool positive);
   // Turns a factored panel, whose triangle has been taken, into a block reflector H.
   void (*prepare)(const Panel& panel);

@@ -30,7 +30,7 @@ inline constexpr size_t kWidth = HWY_MAX(16, kTileWidth<T>);
 template <bool kComplex>
 inline constexpr size_t kParts = kComplex ? 2 : 1;
 
-// The header: first rows with an entry per column, then two square blocks.
+// Each has an entry per column.
 enum HeaderRow : int {
   kTaus = -1,
   kNormalizers = -2,  // what `prepare` has yet to multiply each reflector by
@@ -40,10 +40,6 @@ enum HeaderRow : int {
   kNorms = -6,
   kExactNorms = -7,  // each norm as it was when last computed in full
 };
-template <class T>
-inline constexpr int kGramRow = kExactNorms - static_cast<int>(kWidth<T>);
-template <class T>
-inline constexpr int kTriangleRow = kGramRow<T> - static_cast<int>(kWidth<T>);
 
 template <class T>
 HWY_INLINE T* RowOf(std::byte* strip, ptrdiff_t row) {
