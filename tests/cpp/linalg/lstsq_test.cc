@@ -78,7 +78,7 @@ testing::AssertionResult Solves(const Solved& solved, const Problems& problems, 
 
 // (count, m, n, p)
 const std::vector<Shape> kPaths = {{35, 6, 3, 1},   {33, 4, 4, 3},   {3, 3, 9, 2},     {3, 50, 37, 1},  {3, 33, 33, 35},
-                                   {3, 19, 70, 18}, {3, 1100, 3, 2}, {3, 3200, 13, 1}, {3, 3200, 2, 17}};
+                                   {3, 19, 70, 18}, {3, 1100, 3, 2}, {3, 3300, 21, 1}, {3, 3200, 2, 21}};
 
 // Between the rounding of the inputs and their smallest singular value.
 double ClearRcond(aclDataType dtype) { return std::sqrt(static_cast<double>(UnitRoundoff(dtype))); }
@@ -131,6 +131,14 @@ TEST_P(LstsqOf, RcondDecidesTheRank) {
       EXPECT_NEAR(solved.x.Get(0).real(), rank == 3 ? 1e4 : 0, 0.01) << rcond;
     }
   }
+}
+
+TEST_P(LstsqOf, RcondDecidesTheRankOfAWideMatrixByItsColumns) {
+  // The second row is as long as 0.02, but no column has more than 0.001 of it.
+  const Matrix a(2, 401, [](int64_t i, int64_t j) { return i == 0 ? (j == 0 ? 1 : 0) : (j == 0 ? 0 : 0.001); });
+  const Tensor b = Tensor::Of(dtype_, {1, 2}, {1, 1});
+  EXPECT_EQ(Solved(Stacked(dtype_, {a}), b, dtype_, 0.0009).rank.Get(0), Value(2));
+  EXPECT_EQ(Solved(Stacked(dtype_, {a}), b, dtype_, 0.0011).rank.Get(0), Value(1));
 }
 
 // The diagonal of this triangle is all ones, yet its last singular value is about 2^-n.

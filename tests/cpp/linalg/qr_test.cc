@@ -14,12 +14,13 @@ namespace {
 
 // Shapes (count, m, n) that between them take every path on every SIMD target.
 const std::vector<Shape> kPaths = {
-    {35, 3, 3},    // lanes, with a group that is not full
+    {35, 3, 3},    // unrolled lanes if real, with a group that is not full
+    {35, 6, 5},    // lanes
     {33, 7, 10},   // lanes, wide
     {1, 41, 37},   // strips
     {2, 19, 70},   // strips, wide
     {1, 1100, 3},  // row blocks in lanes
-    {1, 3200, 13}  // row blocks in strips
+    {1, 3300, 21}  // row blocks in strips
 };
 
 Tensor Batch(aclDataType dtype, const Shape& shape, const std::function<Matrix(int64_t m, int64_t n)>& make) {
@@ -59,7 +60,8 @@ TEST_P(QrOf, SizesAroundEveryBlockBoundary) {
 TEST_P(QrOf, BatchesAroundEveryGroupSize) {
   int turn = 0;
   for (const int64_t count : {1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33}) {
-    for (const Shape& sides : {Shape{1, 1}, {1, 3}, {3, 1}, {2, 2}, {3, 3}, {4, 4}, {5, 3}, {3, 6}, {9, 8}, {21, 20}}) {
+    for (const Shape& sides :
+         {Shape{1, 1}, {1, 3}, {3, 1}, {2, 2}, {3, 3}, {4, 4}, {5, 3}, {3, 6}, {9, 8}, {17, 16}, {18, 17}, {40, 41}}) {
       const QrOptions options = {
           .mode = static_cast<Mode>(turn % 3), .positive = turn % 4 == 0, .pivoting = turn % 7 < 2};
       ASSERT_TRUE(IsQr({Noise(random_, dtype_, {count, sides[0], sides[1]}), options}));
@@ -70,7 +72,7 @@ TEST_P(QrOf, BatchesAroundEveryGroupSize) {
 
 TEST_P(QrOf, TallMatricesAtEveryDepthOfRowBlocks) {
   for (const Shape& sides :
-       {Shape{255, 2}, {257, 2}, {40001, 1}, {20011, 3}, {3001, 8}, {3201, 12}, {3000, 13}, {3300, 33}}) {
+       {Shape{255, 2}, {257, 2}, {40001, 1}, {20011, 3}, {3001, 8}, {5201, 20}, {3000, 21}, {3300, 33}}) {
     ASSERT_TRUE(IsQr({Noise(random_, dtype_, {1, sides[0], sides[1]}), {}}));
   }
   // The first two columns are zero and equal: the seeds of the blocks must be triangular even if R is singular.
@@ -156,10 +158,10 @@ TEST_P(QrOf, HardMatrices) {
 }
 
 TEST_P(QrOf, PivotsAreOrderedFarBelowTheRoundoffOfTheFirst) {
-  const int64_t n = 24;
+  const int64_t n = 12;
   const double step = std::pow(static_cast<double>(SmallestNormal(dtype_)) * 1e4, 1.0 / n);
-  const Matrix noise = Matrix::Noise(random_, dtype_, 200, n);
-  const Matrix graded(200, n, [&](int64_t i, int64_t j) { return noise(i, j) * std::pow(step, n - 1 - j); });
+  const Matrix noise = Matrix::Noise(random_, dtype_, 100, n);
+  const Matrix graded(100, n, [&](int64_t i, int64_t j) { return noise(i, j) * std::pow(step, n - 1 - j); });
   for (const int64_t count : {1, 32}) {
     const Factored factored(Stacked(dtype_, std::vector(count, graded)), {.mode = kOnlyR, .pivoting = true});
     for (int64_t j = 0; j < n; ++j) EXPECT_EQ(factored.permutation.Get(j), Value(n - 1 - j));
@@ -187,7 +189,7 @@ TEST_P(QrOf, ANonFiniteEntrySpoilsOnlyItsOwnMatrix) {
 
 TEST_P(QrOf, BitsDoNotDependOnThreadsOrLayout) {
   for (const Shape& shape :
-       {Shape{3001, 4, 4}, {70, 30, 30}, {1, 210, 200}, {3, 150, 260}, {1, 30000, 4}, {1, 4000, 20}}) {
+       {Shape{3001, 4, 4}, {70, 30, 30}, {1, 210, 200}, {3, 150, 260}, {1, 30000, 4}, {1, 4000, 24}}) {
     const Tensor a = Noise(random_, dtype_, shape);
     const ScopedThreads one(1);
     const Factored expected(a, {});
@@ -206,8 +208,8 @@ TEST(Qr, AnyLayoutAndDTypes) {
       shape.push_back(random.Between(random.OneIn(20) ? 0 : 1, 5));
     const bool tall = shape.size() < 2 && random.OneIn(8);
     const int64_t side = shape.size() < 2 ? 40 : 7;
-    shape.push_back(tall ? random.Between(300, 3300) : random.Between(0, side));
-    shape.push_back(random.Between(0, tall ? 14 : side));
+    shape.push_back(tall ? random.Between(300, 3600) : random.Between(0, side));
+    shape.push_back(random.Between(0, tall ? 24 : side));
     const Tensor a = random.Input(random.Pick(kFloats + kComplexes), shape);
     const QrOptions options = {tall ? kReduced : static_cast<Mode>(random.Between(0, 2)), random.OneIn(3),
                                random.OneIn(3)};

@@ -54,6 +54,11 @@ bool Batch::Converts(DType dtype) const {
       runs_, [&](const Matrices& run) { return !run.empty() && run.dtype != dtype && run.dtype != kInt32; });
 }
 
+bool Batch::IsDense(DType dtype) const {
+  return std::ranges::all_of(
+      runs_, [&](const Matrices& run) { return run.empty() || run.IsDense(dtype) || run.dtype == kInt32; });
+}
+
 int Batch::DivideThreads(const QrProblem& problem, int threads) {
   const int64_t count = run_count_ * run_length_;
   const bool shares = count == 1 || (count < int64_t{4} * threads && problem.work() >= tuning::kSharedMatrixWork);

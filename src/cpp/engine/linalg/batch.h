@@ -26,6 +26,8 @@ class Batch {
   int64_t run_length() const { return run_length_; }
   // Whether any matrix of floating numbers has another dtype.
   bool Converts(DType dtype) const;
+  // Whether every matrix of floating numbers is dense and has this dtype.
+  bool IsDense(DType dtype) const;
 
   // Decides whether threads take whole matrices or share each one, and returns how many may share one.
   int DivideThreads(const QrProblem& problem, int threads);

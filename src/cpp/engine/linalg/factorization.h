@@ -35,6 +35,7 @@ struct QrProblem {
   bool positive = false;
   bool pivoting = false;
   bool converts = false;  // whether any operand has another dtype, as a permutation does
+  bool dense = false;     // whether every operand is row-major without gaps, and none converts
 };
 
 struct QrOperands {

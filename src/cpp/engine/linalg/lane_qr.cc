@@ -20,8 +20,10 @@ LaneQr::LaneQr(const QrProblem& problem) : Factorization(problem), kernels_(Kern
   taus_ = state_.Reserve(2 * problem.reflectors() * kernels_.element_bytes);
   b_ = scratch_.Reserve(column_bytes * problem.b_columns);
   permutation_ = scratch_.Reserve(problem.columns * kernels_.element_bytes);
-  result_ = scratch_.Reserve(column_bytes * std::max({problem.columns, problem.q_columns, int64_t{2}}));
-  staging_ = scratch_.Reserve(column_bytes * std::max({problem.columns, problem.q_columns, problem.b_columns}));
+  const int64_t result_rows = problem.q_columns > 0 ? problem.rows : problem.reflectors();
+  const int64_t columns = std::max({problem.columns, problem.q_columns, int64_t{2}});
+  result_ = scratch_.Reserve(result_rows * columns * kernels_.element_bytes);
+  staging_ = scratch_.Reserve(problem.dense ? 0 : column_bytes * std::max(columns, problem.b_columns));
 }
 
 void LaneQr::Factor(const QrOperands& operands, int64_t first, int64_t count, QrMemory memory) const {

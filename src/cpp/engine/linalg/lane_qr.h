@@ -32,7 +32,7 @@ class LaneQr final : public Factorization {
   int64_t taus_;  // in the state, after A
   int64_t b_;     // in the scratch, as are the next three
   int64_t permutation_;
-  int64_t result_;   // R, then Q
+  int64_t result_;   // R and then Q, or the scratch of `solve`
   int64_t staging_;  // dense copies of operands that are not
 };
 

@@ -1,6 +1,5 @@
-// Least squares. The rank is that of pivoted QR, but most problems need no pivoting to show that it is full: each
-// diagonal entry of the pivoted R is at least the reciprocal of the largest row norm of any R^-1, and the first is the
-// largest column norm. So a matrix that is not wide is first solved without pivoting, and only in doubt again.
+// Least squares. The rank is that of pivoted QR, but most problems need no pivoting to show that it is full, so each
+// is solved without it first, and again only if in doubt.
 #include "engine/linalg/lstsq_plan.h"
 
 #include <algorithm>
@@ -16,21 +15,18 @@
 namespace laneops {
 namespace {
 
-// How far the squared condition must be from 1 / rcond^2, to allow for rounding and for its being an estimate.
-constexpr double kConditionMargin = 64;
-
 enum Slot : uint8_t { kA, kB, kX, kRank };
 
 // How each matrix is first tried.
-enum class Attempt : uint8_t { kEmpty, kPivoted, kLanes, kTriangular };
+enum class Attempt : uint8_t { kEmpty, kMinimumNorm, kLanes, kTriangular };
 
 Attempt ChooseAttempt(const QrProblem& problem, int64_t count) {
   if (problem.reflectors() == 0) return Attempt::kEmpty;
-  if (problem.rows < problem.columns) return Attempt::kPivoted;
+  if (problem.rows < problem.columns) return Attempt::kMinimumNorm;
   return SuitsLanes(problem, count) ? Attempt::kLanes : Attempt::kTriangular;
 }
 
-// What is left to the pivoted solver: after QR, only the triangle.
+// What is left to the minimum-norm solver: after QR, only the triangle.
 QrProblem Remainder(QrProblem problem, Attempt attempt) {
   if (attempt == Attempt::kTriangular) problem.rows = problem.columns;
   return problem;
@@ -44,13 +40,13 @@ class LstsqPlan final : public Plan {
         attempt_(attempt),
         rcond_(rcond),
         triangular_(qr_->problem().dtype, qr_->problem().columns, qr_->problem().b_columns),
-        pivoted_(Remainder(qr_->problem(), attempt), rcond) {
+        minimum_norm_(Remainder(qr_->problem(), attempt), rcond) {
     batch_.Schedule(*qr_);
     if (attempt == Attempt::kEmpty) return;
     const QrProblem& problem = qr_->problem();
     // The stages take turns in the same memory.
-    int64_t shared = pivoted_.memory_bytes();
-    if (attempt != Attempt::kPivoted)
+    int64_t shared = minimum_norm_.memory_bytes();
+    if (attempt != Attempt::kMinimumNorm)
       shared = std::max(shared, (Checked(qr_->scratch_bytes()) + qr_->state_bytes()).value());
     if (attempt == Attempt::kTriangular)
       shared = std::max(shared, (Checked(problem.copy_bytes()) + triangular_.memory_bytes()).value());
@@ -71,16 +67,15 @@ class LstsqPlan final : public Plan {
   }
 
   int64_t workspace_size() const override { return (Checked(worker_.size()) * batch_.workers()).value(); }
-  const char* path() const override { return attempt_ == Attempt::kPivoted ? "pivoted Householder" : qr_->path(); }
+  const char* path() const override {
+    return attempt_ == Attempt::kMinimumNorm ? "minimum norm by Householder" : qr_->path();
+  }
 
  private:
   static void SetRank(const Batch::Runs& runs, int64_t index, int64_t rank) {
     const auto narrow = static_cast<int32_t>(rank);
     if (!runs[kRank].empty()) std::memcpy(runs[kRank].From(index).origin, &narrow, sizeof narrow);
   }
-
-  // False for NaN, and so for a condition that overflowed.
-  bool HasFullRank(double condition) const { return condition * kConditionMargin * rcond_ * rcond_ < 1; }
 
   QrMemory ForQr(std::byte* memory) const { return {.state = memory + qr_->scratch_bytes(), .scratch = memory}; }
 
@@ -89,13 +84,13 @@ class LstsqPlan final : public Plan {
       Clear(x);
       return 0;
     }
-    if (attempt_ == Attempt::kPivoted) return pivoted_.Solve(a, b, x, memory);
+    if (attempt_ == Attempt::kMinimumNorm) return minimum_norm_.Solve(a, b, x, memory);
     const QrProblem& problem = qr_->problem();
     const Matrices r = Matrices::Dense(memory + r_, problem.dtype, a.columns, a.columns);
     const Matrices c = Matrices::Dense(memory + c_, problem.dtype, a.columns, b.columns);
     qr_->Factor({.a = a, .b = b, .r = r, .c = c}, 0, 1, ForQr(memory));
-    if (HasFullRank(triangular_.Solve(r, c, x, memory + problem.copy_bytes(), memory))) return a.columns;
-    return pivoted_.Solve(r, c, x, memory);
+    if (ShowsFullRank(triangular_.Solve(r, c, x, memory + problem.copy_bytes(), memory), rcond_)) return a.columns;
+    return minimum_norm_.Solve(r, c, x, memory);
   }
 
   void SolveInLanes(const Batch::Runs& runs, int64_t begin, int64_t end, std::byte* memory) const {
@@ -105,10 +100,10 @@ class LstsqPlan final : public Plan {
       double conditions[kMaxLaneGroup];
       static_cast<const LaneQr&>(*qr_).Solve(operands, first, count, ForQr(memory), conditions);
       for (int64_t index = first; index < first + count; ++index) {
-        const bool solved = HasFullRank(conditions[index - first]);
+        const bool solved = ShowsFullRank(conditions[index - first], rcond_);
         SetRank(runs, index,
                 solved ? runs[kA].columns
-                       : pivoted_.Solve(runs[kA].From(index), runs[kB].From(index), runs[kX].From(index), memory));
+                       : minimum_norm_.Solve(runs[kA].From(index), runs[kB].From(index), runs[kX].From(index), memory));
       }
     }
   }
@@ -118,7 +113,7 @@ class LstsqPlan final : public Plan {
   const Attempt attempt_;
   const double rcond_;
   const TriangularSolver triangular_;
-  const MinimumNormSolver pivoted_;
+  const MinimumNormSolver minimum_norm_;
   WorkspaceLayout worker_;
   int64_t r_ = 0;
   int64_t c_ = 0;
@@ -133,7 +128,8 @@ PlanPtr MakeLstsqPlan(const View& a, const View& b, const View& x, const View* r
                              .rows = a.shape[a.rank() - 2],
                              .columns = a.shape.back(),
                              .b_columns = b.rank() == a.rank() ? b.shape.back() : 1,
-                             .converts = batch.Converts(dtype)};
+                             .converts = batch.Converts(dtype),
+                             .dense = batch.IsDense(dtype)};
   const Attempt attempt = ChooseAttempt(problem, batch.run_length());
   const int sharing = batch.DivideThreads(problem, threads);
   FactorizationPtr qr = attempt == Attempt::kLanes ? MakeFactorization<LaneQr>(problem)

@@ -61,6 +61,18 @@ int64_t MinimumNormSolver::Solve(const Matrices& a, const Matrices& b, const Mat
   const int64_t n = problem.columns;
   const Matrices r = Matrices::Dense(memory + r_, problem.dtype, k, n);
   const Matrices c = Matrices::Dense(memory + c_, problem.dtype, k, b.columns);
+  const Matrices y = Matrices::Dense(memory + y_, problem.dtype, n, b.columns);
+  if (k < n) {
+    // A wide matrix can be its own T. Frobenius norms then bound its singular values, and those the pivoted diagonal.
+    Copy(a, r, memory + scratch_);
+    Copy(b, c, memory + scratch_);
+    const double slack = static_cast<double>(k) * static_cast<double>(k) * static_cast<double>(n - k + 1);
+    if (ShowsFullRank(SolveTrapezoid(r, c, y, memory) * slack, rcond_)) {
+      Copy(y, x, memory + scratch_);
+      return k;
+    }
+  }
+
   const Matrices permutation = Matrices::Dense(memory + permutation_, kInt32, 1, n);
   pivoted_.Factor({.a = a, .b = b, .r = r, .c = c, .permutation = permutation}, 0, 1,
                   {memory + state_, memory + scratch_});
@@ -70,7 +82,6 @@ int64_t MinimumNormSolver::Solve(const Matrices& a, const Matrices& b, const Mat
   while (rank < k && std::abs(r.Real(rank, rank)) > rcond_ * largest) ++rank;
   if (x.empty()) return rank;
 
-  const Matrices y = Matrices::Dense(memory + y_, problem.dtype, n, b.columns);
   if (rank > 0) {
     SolveTrapezoid(r.RowBlocks(0, rank), c.RowBlocks(0, rank), y, memory);
   } else {
@@ -96,13 +107,10 @@ QrProblem MinimumNormSolver::Transposed(int64_t rank) const {
           .seed = Seed::kDense};
 }
 
-void MinimumNormSolver::SolveTrapezoid(const Matrices& t, const Matrices& c, const Matrices& y,
-                                       std::byte* memory) const {
+double MinimumNormSolver::SolveTrapezoid(const Matrices& t, const Matrices& c, const Matrices& y,
+                                         std::byte* memory) const {
   const TriangularSolver solver(t.dtype, t.rows, c.columns);
-  if (t.rows == t.columns) {
-    solver.Solve(t, c, y, memory + solver_, nullptr);
-    return;
-  }
+  if (t.rows == t.columns) return solver.Solve(t, c, y, memory + solver_, nullptr);
   const StripQr qr(Transposed(t.rows), 1);
   const QrMemory qr_memory = {memory + state_, memory + scratch_};
   const Matrices l = Matrices::Dense(memory + l_, t.dtype, t.rows, t.rows);
@@ -110,8 +118,10 @@ void MinimumNormSolver::SolveTrapezoid(const Matrices& t, const Matrices& c, con
   qr.Factor({.a = t.Transposed(), .r = l}, 0, 1, qr_memory);
   Conjugate(l);
   // L^H is lower triangular, and upper triangular with both of its axes reversed.
-  solver.Solve(l.UpsideDown().Transposed().UpsideDown(), c.UpsideDown(), c.UpsideDown(), memory + solver_, nullptr);
+  const double condition =
+      solver.Solve(l.UpsideDown().Transposed().UpsideDown(), c.UpsideDown(), c.UpsideDown(), memory + solver_, nullptr);
   qr.FormQ({.seed = c, .q = y}, 0, 1, qr_memory);
+  return condition;
 }
 
 }  // namespace laneops

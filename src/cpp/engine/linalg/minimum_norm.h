@@ -23,7 +23,8 @@ class MinimumNormSolver {
  private:
   // The second factorization. Its Q, seeded with L^-H Q^H b, is the solution.
   QrProblem Transposed(int64_t rank) const;
-  void SolveTrapezoid(const Matrices& t, const Matrices& c, const Matrices& y, std::byte* memory) const;
+  // Overwrites `t` and `c`. Returns the condition of the triangle that it solved with.
+  double SolveTrapezoid(const Matrices& t, const Matrices& c, const Matrices& y, std::byte* memory) const;
 
   const StripQr pivoted_;
   const double rcond_;

@@ -47,7 +47,8 @@ PlanPtr MakeQrPlan(const View& a, const View* q, const View& r, const View* perm
                              .q_columns = q != nullptr ? q->shape.back() : 0,
                              .positive = positive,
                              .pivoting = permutation != nullptr,
-                             .converts = batch.Converts(dtype) || permutation != nullptr};
+                             .converts = batch.Converts(dtype) || permutation != nullptr,
+                             .dense = batch.IsDense(dtype) && permutation == nullptr};
   FactorizationPtr qr = ChooseFactorization(problem, batch.run_length(), batch.DivideThreads(problem, threads));
   return qr ? MakePlan<QrPlan>(batch, std::move(qr)) : nullptr;
 }

@@ -6,7 +6,7 @@ namespace laneops {
 namespace {
 
 // The inverse's row norms are estimated from its product with this many real columns of noise (Kenney and Laub). The
-// estimate of a squared norm is 32 times too low about once in 10^5 matrices, and 1000 times once in 10^11.
+// estimate of a squared norm is 64 times too low about once in 10^6 matrices, and 1000 times once in 10^11.
 constexpr int64_t kProbes = 8;
 
 }  // namespace

@@ -9,6 +9,14 @@
 
 namespace laneops {
 
+// Each diagonal entry of the R of pivoted QR is at least the reciprocal of the largest row norm of any R^-1, and the
+// first is the largest column norm. `condition` is the product of those two norms, squared. The margin allows for
+// rounding, and for its being an estimate. False for NaN, and so for a condition that overflowed.
+inline bool ShowsFullRank(double condition, double rcond) {
+  constexpr double kMargin = 64;
+  return condition * kMargin * rcond * rcond < 1;
+}
+
 class TriangularSolver {
  public:
   // Allocates nothing. A smaller system needs no more memory.

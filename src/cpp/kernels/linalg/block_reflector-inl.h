@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/arithmetic.h"
 #include "kernels/linalg/gemm-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -127,10 +128,10 @@ HWY_INLINE void SubstituteInTile(const T* gram, const T* taus, T* rows, size_t w
 template <class T, bool kComplex>
 void ApplyBlockReflector(const Panel& panel, const Target& target, bool adjoint) {
   const size_t reflectors = panel.count * kParts<kComplex>;
-  const size_t tiled = (reflectors + kTileRows - 1) / kTileRows * kTileRows;
+  const size_t tiled = RoundUp(reflectors, kTileRows);
   const size_t width = target.columns * kParts<kComplex>;
   HWY_ALIGN T y[kWidth<T> * kWidth<T>];
-  ZeroRows(y, kWidth<T>);
+  ZeroRows(y, RoundUp<size_t>(tiled, StripKernels::kRowMultiple));
   for (size_t top = target.nonzero_begin; top < target.nonzero_end; top += kDepthBlock) {
     Gemm<true>(RowOf<T>(panel.strip, top), RowOf<T>(target.strip, top), y, tiled, width,
                std::min(kDepthBlock, target.nonzero_end - top), top == panel.first ? kParts<kComplex> : 0);
