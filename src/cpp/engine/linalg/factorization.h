@@ -39,13 +39,13 @@ struct QrProblem {
 };
 
 struct QrOperands {
-  Matrices a;
-  Matrices b;
-  Matrices r;            // the top rows of R, at least one per reflector
-  Matrices c;            // the top rows of Q^H B, one per reflector
-  Matrices permutation;  // one row
-  Matrices seed;         // a row per reflector; the rows below are zero
-  Matrices q;            // Q times the seed
+  Matrices a = {};
+  Matrices b = {};
+  Matrices r = {};            // the top rows of R, at least one per reflector
+  Matrices c = {};            // the top rows of Q^H B, one per reflector
+  Matrices permutation = {};  // one row
+  Matrices seed = {};         // a row per reflector; the rows below are zero
+  Matrices q = {};            // Q times the seed
 };
 
 // Both parts are aligned to kWorkspaceAlignment.

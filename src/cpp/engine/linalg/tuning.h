@@ -6,7 +6,7 @@
 
 namespace laneops::tuning {
 
-// Bits. Matrices go in lanes if the shorter side and the memory of one group are at most these, and the group is over
+// Bits. Matrices go in lanes if their shorter side and the memory of one group are at most these, and a group is over
 // half full. One matrix is enough if it has at most kLaneEntriesAlone.
 inline constexpr int64_t kLaneSide = 40;
 inline constexpr int64_t kPivotedLaneSide = 16;
@@ -31,7 +31,8 @@ inline constexpr int64_t kMinStripBlocks = 3;
 inline constexpr int64_t kBundleBytes = int64_t{1152} * 1024;
 inline constexpr int64_t kBundleStrips = 4;
 
-// Work is counted as rows * columns * the shorter side. A task, and so a thread, gets at least this much.
+// Work is counted as rows * the columns of A, B and Q * the shorter side of A. A task, and so a thread, gets at least
+// this much.
 inline constexpr double kTaskWork = 1 << 17;
 // What a matrix costs apart from its arithmetic.
 inline constexpr double kMatrixOverhead = 64;

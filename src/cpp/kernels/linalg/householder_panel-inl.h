@@ -7,7 +7,6 @@
 #define LANEOPS_KERNELS_LINALG_HOUSEHOLDER_PANEL_INL_H_
 #endif
 
-#include <cmath>
 #include <limits>
 
 #include "kernels/linalg/reflector-inl.h"
@@ -36,8 +35,7 @@ class HouseholderPanel {
   // Given kDots, finds reflector j and finishes row j of R. Leaves in kUpdates the multiple of column j that each
   // later column has yet to lose.
   LANEOPS_INLINE_IF_NATIVE void Reflect(size_t j) const {
-    // The column is not normalized yet, which is safe only while its inner products are far from both ends of the
-    // range.
+    // The column is not normalized yet, which is safe only while its inner products are of moderate size.
     constexpr T kLimit = static_cast<T>(sizeof(T) == 4 ? 0x1p60 : 0x1p400);
     T* const diagonal = At(panel_.first + j, j * kStep);
     const N alpha = N::Load(diagonal);
@@ -45,17 +43,14 @@ class HouseholderPanel {
     const N squares = below + alpha.Scaled(alpha).SumInBoth();
     Reflector<N> reflector = Reflector<N>::Of(alpha, squares);
     const bool in_range = hn::GetLane(below.v[0]) > 1 / kLimit && hn::GetLane(squares.v[0]) < kLimit;
-    HWY_UNROLL(1)
-    for (bool normalized = !in_range;; normalized = true) {
-      if (normalized) {
-        reflector.tau = MakeReflector<N>(diagonal, kWidth<T>, panel_.rows - panel_.first - j);
-        reflector.beta = N::Load(diagonal);
-        reflector.normalizer = N::Both(1).Real();
-        GatherDots(j);
-      }
-      if (FindUpdates(j, reflector) || normalized) break;
+    if (in_range && FindUpdates(j, reflector)) {
+      reflector.beta.Store(diagonal);
+    } else {
+      reflector.tau = MakeReflector<N>(diagonal, kWidth<T>, panel_.rows - panel_.first - j);
+      reflector.normalizer = N::Both(1).Real();
+      GatherDots(j);
+      FindUpdates(j, reflector);
     }
-    reflector.beta.Store(diagonal);
     reflector.tau.Store(At(kTaus, j * kStep));
     reflector.normalizer.Store(At(kNormalizers, j * kStep));
     for (size_t position = StartOf(j + 1); position < width_; position += kLanes<T>) {
@@ -80,7 +75,7 @@ class HouseholderPanel {
   }
 
   // Turns kDots into what row j has to lose. Returns whether all is finite.
-  HWY_INLINE bool FindUpdates(size_t j, const Reflector<N>& reflector) const {
+  LANEOPS_INLINE_IF_NATIVE bool FindUpdates(size_t j, const Reflector<N>& reflector) const {
     auto finite = hn::FirstN(d_, kLanes<T>);
     for (size_t tile = StartOf(j + 1); tile < width_; tile += kUnit) {
       T* const dots = At(kDots, tile);

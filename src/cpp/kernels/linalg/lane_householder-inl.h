@@ -1,4 +1,4 @@
-// Unblocked Householder QR and back substitution, with one matrix in each lane.
+// Unblocked Householder QR with one matrix in each lane.
 #if defined(LANEOPS_KERNELS_LINALG_LANE_HOUSEHOLDER_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef LANEOPS_KERNELS_LINALG_LANE_HOUSEHOLDER_INL_H_
 #undef LANEOPS_KERNELS_LINALG_LANE_HOUSEHOLDER_INL_H_
@@ -8,33 +8,11 @@
 
 #include <algorithm>
 
-#include "kernels/linalg/linalg.h"
+#include "kernels/linalg/lane_pivoting-inl.h"
 #include "kernels/linalg/reflector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::linalg {
-
-template <class N, class T = typename N::T>
-struct Lanes {
-  HWY_INLINE explicit Lanes(const LaneMatrix& matrix)
-      : data(reinterpret_cast<T*>(matrix.data)),
-        rows(matrix.rows),
-        columns(matrix.columns),
-        stride(matrix.columns * N::kSize) {}
-
-  HWY_INLINE T* At(size_t row, size_t column) const { return data + row * stride + column * N::kSize; }
-  HWY_INLINE N operator()(size_t row, size_t column) const { return N::Load(At(row, column)); }
-  HWY_INLINE Lanes Left(size_t count) const {
-    Lanes left = *this;
-    left.columns = count;
-    return left;
-  }
-
-  T* data;
-  size_t rows;
-  size_t columns;
-  size_t stride;
-};
 
 // One or two successive reflectors, which have `rows` rows from the first one's diagonal entry at `v` on. Two at once
 // halve the loads and stores of what they act on.
@@ -43,6 +21,7 @@ struct LaneReflectors {
   // Multiplies kColumns adjacent columns by the reflectors' product or its adjoint.
   template <size_t kColumns>
   HWY_INLINE void Apply(T* c, size_t c_stride, bool adjoint) const {
+    // First each column's inner product with each reflector, then the multiple of that reflector that it loses.
     N losses[kColumns][kCount];
     for (size_t k = 0; k < kColumns; ++k) {
       for (size_t j = 0; j < kCount; ++j) losses[k][j] = N::Load(c + j * c_stride + k * N::kSize);
@@ -103,7 +82,7 @@ struct LaneReflectors {
   const T* taus;  // for two, followed by the inner product of the second with the first
 };
 
-// Where reflector j's tau is kept.
+// A pair of reflectors takes three elements: two taus and an inner product.
 template <class N, class T>
 HWY_INLINE T* TauAt(T* taus, size_t j) {
   return taus + (j + j / 2) * N::kSize;
@@ -120,35 +99,6 @@ HWY_INLINE N WithSignOf(N value, N diagonal) {
   using V = typename N::V;
   const auto flip = [](V v, V sign) HWY_ATTR { return hn::Xor(v, hn::And(sign, hn::SignBit(hn::DFromV<V>()))); };
   return N::Map(flip, value, diagonal.RealInBoth()) + N::Both(0);
-}
-
-// Swaps the first of the longest columns from j on to j, in each lane. A NaN counts as longest.
-template <class N, class T = typename N::T>
-HWY_NOINLINE void BringPivots(const Lanes<N>& a, size_t j, T* permutation) {
-  using V = typename N::V;
-  const auto is_longer = [](V norm, V longest) HWY_ATTR { return hn::Or(hn::Gt(norm, longest), hn::IsNaN(norm)); };
-  N longest = N::Both(-1);
-  N pivot = N::Both(0);
-  for (size_t k = j; k < a.columns; ++k) {
-    const N norm = ColumnNorm<N>(a.At(j, k), a.stride, a.rows - j);
-    const auto choose = [&](V norms, V best, V next, V kept)
-                            HWY_ATTR { return hn::IfThenElse(is_longer(norms, best), next, kept); };
-    pivot = N::Map(choose, norm, longest, N::Both(static_cast<T>(k)), pivot);
-    longest = N::Map(choose, norm, longest, norm, longest);
-  }
-  for (size_t k = j + 1; k < a.columns; ++k) {
-    const auto choose = [k](V pivots, V swapped, V kept) HWY_ATTR {
-      return hn::IfThenElse(hn::Eq(pivots, hn::Set(hn::DFromV<V>(), static_cast<T>(k))), swapped, kept);
-    };
-    HWY_UNROLL(1)
-    for (size_t i = 0; i <= a.rows; ++i) {
-      T* const row = i < a.rows ? a.At(i, 0) : permutation;
-      const N left = N::Load(row + j * N::kSize);
-      const N right = N::Load(row + k * N::kSize);
-      N::Map(choose, pivot, right, left).Store(row + j * N::kSize);
-      N::Map(choose, pivot, left, right).Store(row + k * N::kSize);
-    }
-  }
 }
 
 template <class N, class T = typename N::T>
@@ -202,6 +152,7 @@ void FormQInLanes(const LaneFactors& factors, const LaneMatrix& q_matrix, Seed s
   const bool positive = factors.positive;
   const Lanes<N> q(q_matrix);
   const size_t count = std::min(a.rows, a.columns);
+  // Fills in the seed, except below the diagonal of a column that its own reflector is about to overwrite.
   const size_t first_unset = seed == Seed::kIdentity ? 0 : count;
   for (size_t i = first_unset; i < (seed == Seed::kDense ? q.rows : q.columns); ++i) {
     HWY_UNROLL(1)
@@ -221,47 +172,12 @@ void FormQInLanes(const LaneFactors& factors, const LaneMatrix& q_matrix, Seed s
       const size_t own = first == 0 ? 0 : first + 1;
       ReflectorsAt<1>(a, taus, j).ApplyFrom(q.Left(j + 1 < count ? own : q.columns), j, first, false);
     }
-    const N tau = N::Load(TauAt<N>(taus, j));
     if (seed == Seed::kDense) continue;
-    const N loss = q(j, j) * tau;
+    const N loss = q(j, j) * N::Load(TauAt<N>(taus, j));
     (q(j, j) - loss).Store(q.At(j, j));
     HWY_UNROLL(1)
     for (size_t i = j + 1; i < q.rows; ++i) N::Both(0).MinusProduct(a(i, j), loss).Store(q.At(i, j));
   }
-}
-
-template <class N, class T = typename N::T>
-void SolveInLanes(const LaneMatrix& r_matrix, const LaneMatrix& b_matrix, std::byte* scratch, double* condition) {
-  const Lanes<N> r(r_matrix);
-  const Lanes<N> b(b_matrix);
-  const size_t n = r.columns;
-  for (size_t i = n; i-- > 0;) {
-    for (size_t k = 0; k < b.columns; ++k) {
-      N rest = b(i, k);
-      HWY_UNROLL(1)
-      for (size_t j = i + 1; j < n; ++j) rest = rest.MinusProduct(r(i, j), b(j, k));
-      rest.Over(r(i, i).RealInBoth()).Store(b.At(i, k));
-    }
-  }
-
-  const auto larger = [](typename N::V a, typename N::V b) HWY_ATTR { return MaxOrNaN(a, b); };
-  T* const reciprocals = reinterpret_cast<T*>(scratch);
-  T* const inverse_row = reciprocals + n * N::kSize;
-  N column_norm = N::Both(0);
-  N row_norm = N::Both(0);
-  for (size_t i = n; i-- > 0;) {
-    N::Both(1).Over(r(i, i).RealInBoth()).Store(reciprocals + i * N::kSize);
-    for (size_t j = i; j < n; ++j) {
-      N rest = N::Both(i == j ? 1 : 0).Real();
-      HWY_UNROLL(1)
-      for (size_t k = i; k < j; ++k) rest = rest.MinusProduct(N::Load(inverse_row + k * N::kSize), r(k, j));
-      rest.Scaled(N::Load(reciprocals + j * N::kSize)).Store(inverse_row + j * N::kSize);
-    }
-    column_norm = N::Map(larger, column_norm, ScaledSquares(r.At(0, i), r.stride, i + 1, N::Both(1)));
-    row_norm = N::Map(larger, row_norm, ScaledSquares(inverse_row + i * N::kSize, N::kSize, n - i, N::Both(1)));
-  }
-  column_norm.Scaled(row_norm).Store(reciprocals);
-  std::copy_n(reciprocals, N::kComplex ? N::kSize / 2 : N::kSize, condition);
 }
 
 }  // namespace laneops::HWY_NAMESPACE::linalg

@@ -9,6 +9,7 @@
 #include "kernels/linalg/block_reflector-inl.h"
 #include "kernels/linalg/column_pivoting-inl.h"
 #include "kernels/linalg/householder_panel-inl.h"
+#include "kernels/linalg/lane_back_substitution-inl.h"
 #include "kernels/linalg/lane_householder-inl.h"
 #include "kernels/linalg/lane_packing-inl.h"
 #include "kernels/linalg/tiny_householder-inl.h"
