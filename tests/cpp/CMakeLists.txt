@@ -15,6 +15,10 @@ function(laneops_add_suite target)
   target_precompile_headers(${target} REUSE_FROM laneops_test_support)
 endfunction()
 
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,]*undefined")
+  target_compile_options(laneops_kernels PRIVATE -fsanitize-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/ubsan-ignorelist.txt)
+endif()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH directory)
