@@ -88,8 +88,8 @@ MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& 
     GrowAlong(nest, order, budget(bytes));
     return Pipeline::BuffersNeeded(nest, route, steps) == 0;
   };
-  // The C library knows best how to copy a great length.
-  const bool is_one_copy = limits.is_serial && steps.empty() && nest.axes.size() == 1;
+  // A copy of long rows makes one pass by itself, and the C library does best with great lengths.
+  const bool is_one_copy = limits.is_serial && steps.empty() && nest.axes[0].extent >= kLongRow / 4;
   if (try_tile(output_order, is_one_copy ? kLongestCopyBytes : kDirectTileBytes)) return {route, 0};
   const bool is_dense = nest.IsDense(0, SizeOf(steps.input())) && nest.IsDense(out, SizeOf(steps.output()));
   const bool by_rows = !is_dense && HasLongRows(nest, out, steps);

@@ -46,10 +46,12 @@ HWY_INLINE void Move(const std::byte* from, std::byte* to) {
   }
 }
 
-// Calls fn(offset) so that pieces of kStep bytes cover `size`, the last one overlapping if it must.
-template <size_t kStep, class Fn>
-HWY_INLINE void Cover(size_t size, Fn fn) {
-  size_t offset = 0;
+// Calls fn(offset) so that pieces of kStep bytes cover `size` bytes at `to`, at multiples of kGrain. The first and the
+// last overlap the others, which can then be aligned: a store across two cache lines costs double.
+template <size_t kStep, size_t kGrain = 1, class Fn>
+HWY_INLINE void Cover(const std::byte* to, size_t size, Fn fn) {
+  fn(0);
+  size_t offset = kStep - (size > 4 * kStep ? reinterpret_cast<uintptr_t>(to) % kStep / kGrain * kGrain : 0);
   HWY_UNROLL(1)
   for (; offset + (4 * kStep) <= size; offset += 4 * kStep) {
     for (size_t i = 0; i < 4; ++i) fn(offset + (i * kStep));
@@ -106,7 +108,7 @@ template <size_t kStep>
 void MoveRuns(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   const size_t size = grid.size;
   ForEachItem(from, to, grid, [size](const std::byte* a, std::byte* b) HWY_ATTR {
-    Cover<kStep>(size, [&](size_t offset) HWY_ATTR { Move<kStep>(a + offset, b + offset); });
+    Cover<kStep>(b, size, [&](size_t offset) HWY_ATTR { Move<kStep>(a + offset, b + offset); });
   });
 }
 
@@ -134,7 +136,7 @@ void FillRows(const std::byte* from, std::byte* to, const MoveGrid& grid) {
       using T = hwy::UnsignedFromSize<kSize>;
       items = hn::BitCast(D(), hn::Set(hn::Repartition<T, D>(), LoadUnaligned(reinterpret_cast<const T*>(item))));
     }
-    Cover<hn::MaxLanes(D())>(size, [&](size_t offset) HWY_ATTR { StoreBytes(items, row + offset); });
+    Cover<hn::MaxLanes(D()), kSize>(row, size, [&](size_t offset) HWY_ATTR { StoreBytes(items, row + offset); });
   });
 }
 
@@ -146,7 +148,7 @@ void FillByDoubling(const std::byte* from, std::byte* to, const MoveGrid& grid) 
   ForEachStep(from, to, grid.outer, [&](const std::byte* item, std::byte* row) HWY_ATTR {
     move(item, row, grid.size);
     for (size_t done = grid.size, piece = done; done < size; done += piece) {
-      if (done < 4 * kLongRun) piece = done;
+      if (done <= 8 * kLongRun) piece = done;
       piece = std::min(piece, size - done);
       move(row, row + done, piece);
     }
@@ -158,6 +160,9 @@ constexpr MoveKernels::GridKernel kFillRows[] = {&FillRows<1, D>, &FillRows<2, D
                                                  &FillRows<16, D>};
 
 void Fill(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  // A long item needs no doubling. In WebAssembly it must be long enough for the C library, whose vectors are wider.
+  constexpr size_t kLongItem = HWY_ARCH_WASM ? 2 * kLongRun : kBlockVectors * kMaxVectorBytes;
+  if (grid.size >= kLongItem) return Items(from, to, grid);
   if (kMoveVectorBytes % grid.size != 0) return FillByDoubling(from, to, grid);
   const bool is_wide = grid.inner.count * grid.size >= kWide;
   // NOLINTNEXTLINE(misc-redundant-expression): the two tables are one where vectors have 16 bytes

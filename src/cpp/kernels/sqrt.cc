@@ -77,43 +77,65 @@ HWY_INLINE void Float16Roots(const int16_t* in, int16_t* out) {
   Float16Codec::Encode<Overflow::kSpecial>(out, [&](size_t i) HWY_ATTR { return roots[i / kLanes]; });
 }
 
+constexpr size_t kComplexVectors = 8;
+
 // The larger part of the root is sqrt((|z| + |x|) / 2), and the smaller is |y| over twice that. The first is computed
-// on z scaled by a power of 4, so that the squares neither overflow nor vanish.
+// on z scaled by a power of 4, so that the squares neither overflow nor vanish. Each slow instruction needs the one
+// before, so each gets a loop of its own, in which the CPU can overlap several.
 template <class T>
-HWY_INLINE void ComplexRoot(const Complex<T>* in, Complex<T>* out) {
+HWY_INLINE void ComplexRoots(const Complex<T>* in, Complex<T>* out) {
   using Limits = std::numeric_limits<T>;
   const hn::ScalableTag<T> d;
   const hn::RebindToUnsigned<decltype(d)> d_bits;
-  const auto infinity = hn::Inf(d);
-  const auto tiny = hn::Set(d, Limits::min());
+  using V = hn::Vec<decltype(d)>;
+  const V infinity = hn::Inf(d);
+  const V tiny = hn::Set(d, Limits::min());
   const auto one = hn::BitCast(d_bits, hn::Set(d, T{1}));
 
-  hn::Vec<decltype(d)> x;
-  hn::Vec<decltype(d)> y;
-  hn::LoadInterleaved2(d, PartsOf(in), x, y);
-  const auto abs_x = hn::Abs(x);
-  const auto abs_y = hn::Abs(y);
+  struct Number {
+    V x;
+    V y;
+    V root_of_size;
+    V larger;
+  } numbers[kComplexVectors];
 
-  // The bias is odd, so setting an exponent's last bit makes a power of 4.
-  const auto binade = hn::Min(hn::Max(hn::And(x, infinity), hn::And(y, infinity)), hn::Set(d, 1 / Limits::min()));
-  const auto size = hn::BitCast(d_bits, hn::Or(binade, tiny));
-  const auto inverse_size = hn::BitCast(d, hn::Sub(hn::Add(one, one), size));
-  const auto root_of_size = hn::BitCast(d, hn::ShiftRight<1>(hn::Add(size, one)));
+  HWY_UNROLL(1)
+  for (Number& number : numbers) {
+    hn::LoadInterleaved2(d, PartsOf(in), number.x, number.y);
+    in += kLanesOf<T>;
+    // The bias is odd, so setting an exponent's last bit makes a power of 4.
+    const V binade = hn::Max(hn::And(number.x, infinity), hn::And(number.y, infinity));
+    const auto size = hn::BitCast(d_bits, hn::Or(hn::Min(binade, hn::Set(d, 1 / Limits::min())), tiny));
+    const V inverse_size = hn::BitCast(d, hn::Sub(hn::Add(one, one), size));
+    const V a = hn::Mul(hn::Abs(number.x), inverse_size);
+    const V b = hn::Mul(number.y, inverse_size);
+    number.root_of_size = hn::BitCast(d, hn::ShiftRight<1>(hn::Add(size, one)));
+    number.larger = hn::Add(hn::Sqrt(hn::Add(hn::Mul(a, a), hn::Mul(b, b))), a);
+  }
 
-  const auto a = hn::Mul(abs_x, inverse_size);
-  const auto b = hn::Mul(abs_y, inverse_size);
-  const auto modulus = hn::Sqrt(hn::Add(hn::Mul(a, a), hn::Mul(b, b)));
-  auto larger = hn::Mul(hn::Sqrt(hn::Mul(hn::Add(modulus, a), hn::Set(d, T{0.5}))), root_of_size);
+  HWY_UNROLL(1)
+  for (Number& number : numbers) {
+    number.larger = hn::Mul(hn::Sqrt(hn::Mul(number.larger, hn::Set(d, T{0.5}))), number.root_of_size);
+  }
 
-  // An infinite part wins even over a NaN. `tiny` is lost in any non-zero divisor, and turns 0 / 0 into 0.
-  const auto y_is_infinite = hn::Eq(abs_y, infinity);
-  larger = hn::IfThenElse(hn::Or(hn::Eq(abs_x, infinity), y_is_infinite), infinity, larger);
-  const auto smaller = hn::IfThenElse(y_is_infinite, infinity, hn::Div(abs_y, hn::Add(hn::Add(larger, larger), tiny)));
-
-  const auto is_left = hn::Lt(x, hn::Zero(d));
-  hn::StoreInterleaved2(hn::IfThenElse(is_left, smaller, larger),
-                        hn::CopySignToAbs(hn::IfThenElse(is_left, larger, smaller), y), d, PartsOf(out));
+  HWY_UNROLL(1)
+  for (const Number& number : numbers) {
+    // An infinite part wins even over a NaN. `tiny` is lost in any non-zero divisor, and turns 0 / 0 into 0.
+    const V abs_y = hn::Abs(number.y);
+    const auto y_is_infinite = hn::Eq(abs_y, infinity);
+    const V larger =
+        hn::IfThenElse(hn::Or(hn::Eq(hn::Abs(number.x), infinity), y_is_infinite), infinity, number.larger);
+    const V smaller = hn::IfThenElse(y_is_infinite, infinity, hn::Div(abs_y, hn::Add(hn::Add(larger, larger), tiny)));
+    const auto is_left = hn::Lt(number.x, hn::Zero(d));
+    hn::StoreInterleaved2(hn::IfThenElse(is_left, smaller, larger),
+                          hn::CopySignToAbs(hn::IfThenElse(is_left, larger, smaller), number.y), d, PartsOf(out));
+    out += kLanesOf<T>;
+  }
 }
+
+template <class T>
+constexpr MapKernel kComplexRoots =
+    BlockKernel<Complex<T>, Complex<T>, kComplexVectors * kLanesOf<T>, &ComplexRoots<T>>();
 
 }  // namespace
 
@@ -123,8 +145,8 @@ const SqrtKernels* SqrtTable() {
       .bfloat16 = VectorKernel<int16_t, int16_t, kLanesOf<int16_t>, &BFloat16Root>(),
       .float32 = VectorKernel<float, float, kLanesOf<float>, &RealRoot<float>>(),
       .float64 = VectorKernel<double, double, kLanesOf<double>, &RealRoot<double>>(),
-      .complex64 = BlockKernel<Complex<float>, Complex<float>, kLanesOf<float>, &ComplexRoot<float>>(),
-      .complex128 = BlockKernel<Complex<double>, Complex<double>, kLanesOf<double>, &ComplexRoot<double>>(),
+      .complex64 = kComplexRoots<float>,
+      .complex128 = kComplexRoots<double>,
   };
   return &kTable;
 }
