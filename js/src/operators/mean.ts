@@ -3,6 +3,7 @@ import { axisFromFront, batch, type Operator } from "../operator.js";
 import type {
   ComplexDType,
   DTypeOf,
+  Float8DType,
   FloatDType,
   FloatingOf,
   Input,
@@ -13,13 +14,15 @@ import type {
   Returned,
 } from "../types.js";
 
+type MeanDType = FloatDType | Float8DType | ComplexDType;
+
 /**
  * The options of `mean`.
  *
  * @example
  * ops.mean(x, { axis: [0, -1], keepDims: true });
  */
-export interface MeanOptions<D = FloatDType | ComplexDType, Out = MaybeOutput> extends OutOption<Out> {
+export interface MeanOptions<D = MeanDType, Out = MaybeOutput> extends OutOption<Out> {
   /** The axis or axes to average over; all by default. */
   readonly axis?: number | ArrayLike<number> | undefined;
   /** Whether those axes stay, with length 1. */
@@ -35,11 +38,10 @@ export interface Mean<M extends Mode> {
    * @example
    * ops.mean([[1, 2], [3, 4]], { axis: 0 }).data; // 2, 3
    */
-  mean<
-    X extends Input,
-    D extends FloatDType | ComplexDType = FloatingOf<DTypeOf<X>>,
-    Out extends MaybeOutput = undefined,
-  >(x: X, options?: MeanOptions<D, Out>): Returned<M, Out, Made<M, D>>;
+  mean<X extends Input, D extends MeanDType = FloatingOf<DTypeOf<X>>, Out extends MaybeOutput = undefined>(
+    x: X,
+    options?: MeanOptions<D, Out>,
+  ): Returned<M, Out, Made<M, D>>;
 }
 
 export const mean: Operator = {
