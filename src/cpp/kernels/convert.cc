@@ -76,9 +76,24 @@ HWY_INLINE VD WholeInRangeOf(const double* in) {
   return hn::Trunc(hn::Clamp(ZeroIfNaN(hn::LoadU(DD(), in)), lowest, highest));
 }
 
+// x86 gives the lowest integer for whatever is out of range, and looking for that is cheaper than saturating. Writes
+// nothing if it is there.
+template <class To>
+HWY_INLINE bool TryTruncateInRange(const float* in, To* out) {
+  VI ints[kBlockVectors];
+  ForEachVector([&](size_t i) HWY_ATTR { ints[i / kLanes] = hn::ConvertInRangeTo(DI(), hn::LoadU(DF(), in + i)); });
+  const VI least = hn::Min(hn::Min(ints[0], ints[1]), hn::Min(ints[2], ints[3]));
+  if (!hn::AllFalse(DI(), hn::Eq(least, Ints(hwy::LimitsMin<int32_t>())))) return false;
+  StoreInts(out, [&](size_t i) HWY_ATTR { return ints[i / kLanes]; });
+  return true;
+}
+
 // To an integer of at most 32 bits: a float truncates and saturates, and a wider integer wraps.
 template <class From, class To>
 HWY_INLINE void Narrow(const From* in, To* out) {
+  if constexpr (HWY_ARCH_X86 && std::is_same_v<From, float>) {
+    if (HWY_LIKELY(TryTruncateInRange(in, out))) return;
+  }
   constexpr size_t kHalf = kLanes / 2;
   using Stored = std::conditional_t<sizeof(To) == sizeof(int32_t), int32_t, To>;
   StoreInts(reinterpret_cast<Stored*>(out), [&](size_t i) HWY_ATTR {
