@@ -30,8 +30,11 @@ class Folder {
     auto* to = static_cast<T*>(out);
     if (block.inner == 1 && block.depth_stride == 1) {
       if (block.depth > kShortRow * kWide) return LongRows(op, from, block, to);
-      if (block.depth >= 2 * kWide) return ShortRows(op, D(), from, block, to);
-      if (block.depth >= kNarrow) return ShortRows(op, D128(), from, block, to);
+      if (block.depth * sizeof(T) >= 2 * kCacheLine) return ShortRows<false>(op, D(), from, block, to);
+      if (block.depth == kNarrow && block.outer_stride == kNarrow && block.outer >= kWide) {
+        return AdjacentRows(op, from, block.outer, to);
+      }
+      if (block.depth >= kNarrow) return ShortRows<true>(op, D128(), from, block, to);
     }
     const bool is_packed = block.depth_stride == static_cast<ptrdiff_t>(block.inner);
     for (size_t i = 0; i < block.outer; ++i) {
@@ -89,21 +92,55 @@ class Folder {
     }
   }
 
+  // Combines each lane with its neighbour, those of `a` first.
+  template <class Vector>
+  static HWY_INLINE Vector Pairs(Vector a, Vector b) {
+    const hn::DFromV<Vector> d;
+    return Op::Combine(hn::ConcatEven(d, b, a), hn::ConcatOdd(d, b, a));
+  }
+
   // Combines the lanes of four vectors at once, for far fewer shuffles than one at a time.
   static HWY_INLINE void StoreTotals(const V128 (&rows)[kRowGroup], T* out) {
     const D128 d;
-    const auto pairs = [d](V128 a, V128 b)
-                           HWY_ATTR { return Op::Combine(hn::ConcatEven(d, b, a), hn::ConcatOdd(d, b, a)); };
     if constexpr (kNarrow == 2) {
-      hn::StoreU(pairs(rows[0], rows[1]), d, out);
-      hn::StoreU(pairs(rows[2], rows[3]), d, out + 2);
+      hn::StoreU(Pairs(rows[0], rows[1]), d, out);
+      hn::StoreU(Pairs(rows[2], rows[3]), d, out + 2);
     } else {
-      hn::StoreU(pairs(pairs(rows[0], rows[1]), pairs(rows[2], rows[3])), d, out);
+      hn::StoreU(Pairs(Pairs(rows[0], rows[1]), Pairs(rows[2], rows[3])), d, out);
     }
   }
 
-  // Folds `groups` groups of rows that are `stride` apart.
+  // Rows of 16 bytes without gaps, which whole vectors can be loaded across. The last vector overlaps the one before.
+  static void AdjacentRows(Op op, const T* in, size_t rows, T* out) {
+    const size_t last = rows - kWide;
+    HWY_UNROLL(1)
+    for (size_t row = 0;; row = std::min(row + kWide, last)) {
+      const T* const first = in + (row * kNarrow);
+      V totals = Pairs(Load(op, D(), first), Load(op, D(), first + kWide));
+      if constexpr (kNarrow == 4) {
+        totals = Pairs(totals, Pairs(Load(op, D(), first + (2 * kWide)), Load(op, D(), first + (3 * kWide))));
+      }
+      hn::StoreU(totals, D(), out + row);
+      if (row == last) break;
+    }
+  }
+
+  // Folds all of a row but its last vector, which starts at `last`.
   template <class Tag>
+  static HWY_INLINE hn::Vec<Tag> RowUpTo(Op op, Tag d, const T* row, size_t last) {
+    constexpr size_t kStep = hn::MaxLanes(Tag());
+    auto total = hn::Zero(d);
+    size_t i = 0;
+    HWY_UNROLL(1)
+    for (; i + kStep < last; i += 2 * kStep) {
+      total = Op::Combine(total, Op::Combine(Load(op, d, row + i), Load(op, d, row + i + kStep)));
+    }
+    return i < last ? Op::Combine(total, Load(op, d, row + i)) : total;
+  }
+
+  // Folds `groups` groups of rows that are `stride` apart. One loop over a whole group has the least overhead, but
+  // with all but the shortest rows it hides from the CPU's prefetcher that memory is being read in order.
+  template <bool kOneLoop, class Tag>
   static HWY_NOINLINE void RowGroups(Op op, Tag d, const T* in, size_t length, ptrdiff_t stride, size_t groups,
                                      T* out) {
     constexpr size_t kStep = hn::MaxLanes(Tag());
@@ -114,9 +151,14 @@ class Folder {
       const T* const first = in + (static_cast<ptrdiff_t>(group * kRowGroup) * stride);
       const T* const rows[kRowGroup] = {first, first + stride, first + (2 * stride), first + (3 * stride)};
       hn::Vec<Tag> sums[kRowGroup];
-      for (size_t r = 0; r < kRowGroup; ++r) sums[r] = hn::And(Load(op, d, rows[r] + last), last_lanes);
+      HWY_UNROLL(4)
+      for (size_t r = 0; r < kRowGroup; ++r) {
+        const auto front = RowUpTo(op, d, rows[r], kOneLoop ? 0 : last);
+        const auto back = hn::And(Load(op, d, rows[r] + last), last_lanes);
+        sums[r] = kOneLoop ? back : Op::Combine(front, back);
+      }
       HWY_UNROLL(1)
-      for (size_t i = 0; i < last; i += kStep) {
+      for (size_t i = 0; kOneLoop && i < last; i += kStep) {
         for (size_t r = 0; r < kRowGroup; ++r) sums[r] = Op::Combine(sums[r], Load(op, d, rows[r] + i));
       }
       StoreTotals({Narrowed(sums[0]), Narrowed(sums[1]), Narrowed(sums[2]), Narrowed(sums[3])},
@@ -124,12 +166,12 @@ class Folder {
     }
   }
 
-  template <class Tag>
+  template <bool kOneLoop, class Tag>
   static void ShortRows(Op op, Tag d, const T* in, const FoldBlock& block, T* out) {
-    RowGroups(op, d, in, block.depth, block.outer_stride, block.outer / kRowGroup, out);
+    RowGroups<kOneLoop>(op, d, in, block.depth, block.outer_stride, block.outer / kRowGroup, out);
     HWY_UNROLL(1)
     for (size_t row = block.outer / kRowGroup * kRowGroup; row < block.outer; ++row) {
-      RowGroups(op, d, in + (static_cast<ptrdiff_t>(row) * block.outer_stride), block.depth, 0, 1, out + row);
+      RowGroups<kOneLoop>(op, d, in + (static_cast<ptrdiff_t>(row) * block.outer_stride), block.depth, 0, 1, out + row);
     }
   }
 
@@ -139,7 +181,6 @@ class Folder {
     size_t i = 0;
     HWY_UNROLL(1)
     for (; i + (kTree * kWide) <= length; i += kTree * kWide) {
-      PrefetchAhead<kTree * sizeof(V)>(in + i);
       trees = Op::Combine(trees, Tree(op, in + i, kWide));
     }
     if (i == length) return trees;
