@@ -28,6 +28,10 @@ export async function measureNative(worker: Worker, problem: Problem, withPeers:
   if (row.threads) await enter(THREADED, "threaded");
   else if (isTiny(row)) await enter(PHASE_TWO, "phase_two");
   if (hasLimit(row)) await enter(LIMIT, "limit");
-  if (withPeers && hasPeers(row)) for (const name of await worker.ask<string[]>("enter_peers")) await enter(name);
+  if (withPeers && hasPeers(row)) {
+    const { names, refusals } = await worker.ask<{ names: string[]; refusals: Record<string, string> }>("enter_peers");
+    for (const [name, reason] of Object.entries(refusals)) faults[name] = faultOf(reason);
+    for (const name of names) await enter(name);
+  }
   return { seconds: await race(row, runners), faults };
 }

@@ -164,7 +164,8 @@ def onnx_peers(problem: Problem) -> Peers:
     yield "ONNX Runtime", looped(lambda: session.run_with_iobinding(binding))
 
 
-def python_peers(problem: Problem) -> Peers:
-    if "hifloat8" not in (problem.dtype, problem.to):
-        for peers in (numpy_peers, torch_peers, onnx_peers):
-            yield from peers(problem)
+def python_peers(problem: Problem) -> dict[str, Peers]:
+    """Each library's contenders, which are set up as they are drawn."""
+    if "hifloat8" in (problem.dtype, problem.to):
+        return {}
+    return {"NumPy": numpy_peers(problem), "PyTorch": torch_peers(problem), "ONNX Runtime": onnx_peers(problem)}

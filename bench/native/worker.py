@@ -39,14 +39,19 @@ class Worker:
         """Enters one of the contenders that Laneops makes."""
         self.contenders[name] = getattr(self.laneops, method)(self.problem)
 
-    def enter_peers(self) -> list[str]:
+    def enter_peers(self) -> dict[str, Any]:
         # These take seconds to import, which a run without peers is spared.
         from compiled_peers import compiled_peers
         from python_peers import python_peers
 
-        peers = dict([*compiled_peers(self.problem, self.build), *python_peers(self.problem)])
+        peers, refusals = dict(compiled_peers(self.problem, self.build)), {}
+        for library, contenders in python_peers(self.problem).items():
+            try:
+                peers.update(contenders)
+            except Exception as error:
+                refusals[library] = str(error)
         self.contenders |= peers
-        return list(peers)
+        return {"names": list(peers), "refusals": refusals}
 
     def time(self, name: str, calls: int) -> float:
         run = self.contenders[name].run
