@@ -15,13 +15,15 @@ constexpr int kOut = 3;
 // Parameters in a tile: as many as stay in the L1 cache, or else a whole row, which then serves every tile.
 constexpr int64_t kCachedParameters = 2048;
 constexpr int64_t kMaxParameters = 8192;
+constexpr int64_t kShortestRun = 16;
+static_assert(kDirectTileBytes / sizeof(float) / kShortestRun <= kMaxParameters);
 
-// The inner axes along which the parameters stay the same, if those runs are long enough to be worth a kernel call
-// each. Otherwise there are none, and the parameters are spread out to one for each element.
+// The inner axes along which the parameters stay the same, if those runs are long enough to fill half of a kernel's
+// block. Otherwise there are none, and the parameters are spread out to one for each element.
 AxisSet RunAxes(const Nest& nest, const Steps& steps) {
-  int64_t long_run = 48;
+  int64_t long_run = kShortestRun;
   for (const MapKernel& kernel : steps) {
-    if (kernel.is_scaled) long_run = std::max(long_run, int64_t{1} << kernel.log2_block);
+    if (kernel.is_scaled) long_run = std::max(long_run, int64_t{1} << (kernel.log2_block - 1));
   }
   const int count = std::countr_one(nest.BroadcastAxes(kScales) & nest.BroadcastAxes(kZeroPoints));
   return count == nest.axes.size() || nest.Elements(AxesBefore(count)) >= long_run ? AxesBefore(count) : 0;

@@ -49,9 +49,15 @@ void RunWithTail(const MapKernel& kernel, const std::byte* in, std::byte* out, s
 
 void MapKernel::operator()(const std::byte* in, std::byte* out, size_t count, const Scaling& scaling) const {
   if (!is_scaled || scaling.run == 1) return RunWithTail(*this, in, out, count, scaling);
-  Scaling current = scaling;
-  for (size_t done = 0; done < count; done += scaling.run, ++current.scales, ++current.zero_points) {
-    RunWithTail(*this, in + (done * in_size), out + (done * out_size), std::min(scaling.run, count - done), current);
+  // A run's last block may spill into the runs after it, which then overwrite that.
+  const size_t run = scaling.run;
+  const size_t blocks = ((run - 1) >> log2_block) + 1;
+  const size_t reach = blocks << log2_block;
+  size_t index = in == out || count < reach ? 0 : ((count - reach) / run) + 1;
+  if (index > 0) run_blocks(in, out, blocks, {scaling.scales, scaling.zero_points, run, index});
+  for (size_t done = index * run; done < count; done += run, ++index) {
+    RunWithTail(*this, in + (done * in_size), out + (done * out_size), std::min(run, count - done),
+                {scaling.scales + index, scaling.zero_points + index, run});
   }
 }
 

@@ -11,6 +11,7 @@ struct Scaling {
   const float* scales = nullptr;
   const float* zero_points = nullptr;
   size_t run = 1;
+  size_t runs = 1;  // for MapKernel::Blocks alone
 };
 
 // Turns contiguous elements into contiguous elements. The vector code sees only whole blocks; the tail is dealt with
@@ -18,7 +19,7 @@ struct Scaling {
 struct MapKernel {
   static constexpr size_t kMaxBlockBytes = 1024;  // of any one array
 
-  // A `run` other than 1 means that the first pair serves every element.
+  // With a `run` other than 1, this does `blocks` blocks from the start of each of the `runs`, in order.
   using Blocks = void (*)(const void* in, void* out, size_t blocks, const Scaling& scaling);
 
   // `in` may equal `out` if their elements have one size.

@@ -17,6 +17,15 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 namespace {
 
+// Calls body(start, scale, zero_point) for each run.
+template <class Body>
+HWY_INLINE void ForEachRun(const Scaling scaling, Body body) {
+  HWY_UNROLL(1)
+  for (size_t i = 0; i != scaling.runs; ++i) {
+    body(i * scaling.run, LoadUnaligned(scaling.scales + i), LoadUnaligned(scaling.zero_points + i));
+  }
+}
+
 // Calls body(start, scale, zero_point) for each block, where scale(i) and zero_point(i) give the vectors for the
 // block's element i.
 template <class Body>
@@ -33,12 +42,11 @@ HWY_INLINE void ForEachScaledBlock(size_t blocks, const Scaling& scaling, Body b
     }
     return;
   }
-  const VF scale = hn::Set(DF(), LoadUnaligned(scales));
-  const VF zero_point = hn::Set(DF(), LoadUnaligned(zero_points));
-  HWY_UNROLL(1)
-  for (size_t start = 0; start != count; start += kBlock) {
-    body(start, [&](size_t) HWY_ATTR { return scale; }, [&](size_t) HWY_ATTR { return zero_point; });
-  }
+  ForEachRun(scaling, [&](size_t first, float scale, float zero_point) HWY_ATTR {
+    const auto always = [](float value) HWY_ATTR { return [v = hn::Set(DF(), value)](size_t) HWY_ATTR { return v; }; };
+    HWY_UNROLL(1)
+    for (size_t start = first; start != first + count; start += kBlock) body(start, always(scale), always(zero_point));
+  });
 }
 
 template <class Codec>
@@ -52,6 +60,11 @@ void Quantize(const void* in, void* out, size_t blocks, const Scaling& scaling) 
   });
 }
 
+template <class T>
+HWY_NOINLINE void QuantizeRun(const float* x, T* y, size_t blocks, float scale, float zero_point) {
+  Quantize<IntegerCodec<T>>(x, y, blocks, {&scale, &zero_point, blocks * kBlock});
+}
+
 // Quantizes to bytes with one scale, without dividing where that cannot change the result.
 //
 // One multiply-add estimates y + 1/2 in fixed point, with 16 bits of fraction. Wherever y does not saturate,
@@ -60,19 +73,16 @@ void Quantize(const void* in, void* out, size_t blocks, const Scaling& scaling) 
 // integer part is the rounded y unless it lies within kMargin of a whole number, in which case the block is done
 // exactly. So is one with a NaN or a huge value, which x86 converts to an integer whose low bits are 0.
 template <class T>
-void QuantizeByReciprocal(const void* in, void* out, size_t blocks, const Scaling& scaling) {
+HWY_INLINE void QuantizeRunByReciprocal(const float* x, T* y, size_t blocks, float scale, float zero_point) {
   constexpr int32_t kOne = 1 << 16;
   constexpr int32_t kMargin = 8;
-  const float scale = LoadUnaligned(scaling.scales);
-  const float zero_point = LoadUnaligned(scaling.zero_points);
+  const auto exactly = [&](size_t count) HWY_ATTR { QuantizeRun(x, y, count, scale, zero_point); };
   const bool is_tame = std::abs(scale) > 0x1p-100F && std::abs(scale) < 0x1p100F && std::abs(zero_point) <= 255;
-  if (scaling.run == 1 || !is_tame) return Quantize<IntegerCodec<T>>(in, out, blocks, scaling);
+  if (HWY_UNLIKELY(!is_tame)) return exactly(blocks);
 
   const hn::ScalableTag<uint16_t> d_halves;
   const VF factor = hn::Set(DF(), kOne / scale);
   const VF offset = hn::Set(DF(), (zero_point * kOne) + ((kOne >> 1) + kMargin));
-  const auto* x = static_cast<const float*>(in);
-  auto* y = static_cast<T*>(out);
   HWY_UNROLL(1)
   for (; blocks != 0; --blocks, x += kBlock, y += kBlock) {
     PrefetchAhead<kBlock * sizeof(float)>(x);
@@ -83,8 +93,17 @@ void QuantizeByReciprocal(const void* in, void* out, size_t blocks, const Scalin
       return hn::ShiftRight<16>(estimate);
     });
     const auto is_clear = hn::Ne(hn::And(hn::BitCast(DI(), least), Ints(kOne - (2 * kMargin))), Ints(0));
-    if (HWY_UNLIKELY(!hn::AllTrue(DI(), is_clear))) Quantize<IntegerCodec<T>>(x, y, 1, scaling);
+    if (HWY_UNLIKELY(!hn::AllTrue(DI(), is_clear))) exactly(1);
   }
+}
+
+template <class T>
+void QuantizeByReciprocal(const void* in, void* out, size_t blocks, const Scaling& scaling) {
+  if (scaling.run == 1) return Quantize<IntegerCodec<T>>(in, out, blocks, scaling);
+  ForEachRun(scaling, [&](size_t start, float scale, float zero_point) HWY_ATTR {
+    QuantizeRunByReciprocal(static_cast<const float*>(in) + start, static_cast<T*>(out) + start, blocks, scale,
+                            zero_point);
+  });
 }
 
 template <class Codec>
