@@ -32,7 +32,7 @@ void MapLoop::Run(const Tile& tile, const std::byte* x, std::byte* out, std::byt
 // Only huge tensors are streamed, and they should need no more workspace than small ones.
 [[gnu::noinline]] void MapLoop::RunOnStack(const Tile& tile, const std::byte* from, std::byte* to,
                                            const Scaling& scaling) const {
-  alignas(kWorkspaceAlignment) std::byte buffers[2][kBufferedTileBytes];
+  alignas(kWorkspaceAlignment) std::byte buffers[2][kTransposingTileBytes];
   pipeline_.Run(tile, from, to, {buffers[0], buffers[1]}, scaling);
 }
 

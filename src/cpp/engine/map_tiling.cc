@@ -79,6 +79,7 @@ MapTiling ChooseTile(Nest& nest, int out, const Steps& steps, const TileLimits& 
     // Rows that lie a multiple of this apart compete for a few of the cache's sets.
     constexpr int64_t kAliasingStride = 512;
     route.is_staged = limits.may_stage && nest.axes[input_order[0]].strides[out] % kAliasingStride == 0;
+    route.is_streamed = route.is_staged && ShouldStream(nest, out, steps);
     return {route, kTransposingTileBytes, true};
   }
 

@@ -169,44 +169,70 @@ void Fill(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   (is_wide ? kFillRows<DWide> : kFillRows<D16>)[std::countr_zero(grid.size)](from, to, grid);
 }
 
-// A perfect shuffle of the rows, done once for each bit of their number, transposes a square.
-template <class T>
-HWY_INLINE void TransposeSquare(const std::byte* from, ptrdiff_t from_stride, std::byte* to, ptrdiff_t to_stride) {
-  const hn::Full128<T> d;
-  constexpr ptrdiff_t kSide = kMoveVectorBytes / sizeof(T);
-  hn::Vec<decltype(d)> rows[kSide];
-  HWY_UNROLL(16)
-  for (ptrdiff_t i = 0; i < kSide; ++i) rows[i] = hn::BitCast(d, LoadBytes(D16(), from + (i * from_stride)));
-  HWY_UNROLL(4)
-  for (ptrdiff_t round = 1; round < kSide; round *= 2) {
-    hn::Vec<decltype(d)> shuffled[kSide];
+// Riffles the two halves of `rows` together kRounds times, within each 16 bytes. That transposes a matrix of
+// 2^kRounds rows, whatever their length.
+template <int kRounds, class V, size_t kCount>
+HWY_INLINE void PerfectShuffle(V (&rows)[kCount]) {
+  const hn::DFromV<V> d;
+  HWY_UNROLL(5)
+  for (int round = 0; round < kRounds; ++round) {
+    V shuffled[kCount];
     HWY_UNROLL(8)
-    for (ptrdiff_t i = 0; i < kSide / 2; ++i) {
-      shuffled[2 * i] = hn::InterleaveLower(d, rows[i], rows[i + (kSide / 2)]);
-      shuffled[(2 * i) + 1] = hn::InterleaveUpper(d, rows[i], rows[i + (kSide / 2)]);
+    for (size_t i = 0; i < kCount / 2; ++i) {
+      shuffled[2 * i] = hn::InterleaveLower(d, rows[i], rows[i + (kCount / 2)]);
+      shuffled[(2 * i) + 1] = hn::InterleaveUpper(d, rows[i], rows[i + (kCount / 2)]);
     }
     HWY_UNROLL(16)
-    for (ptrdiff_t i = 0; i < kSide; ++i) rows[i] = shuffled[i];
+    for (size_t i = 0; i < kCount; ++i) rows[i] = shuffled[i];
   }
-  HWY_UNROLL(16)
-  for (ptrdiff_t i = 0; i < kSide; ++i) StoreBytes(hn::BitCast(D16(), rows[i]), to + (i * to_stride));
 }
 
-// Reads along the source's rows. The last square in each direction overlaps the one before it.
-template <class T>
+// A vector whose blocks of 16 bytes are `stride` apart.
+template <class D>
+HWY_INLINE hn::Vec<D> LoadBlocks(D d, const std::byte* from, ptrdiff_t stride) {
+  if constexpr (hn::MaxLanes(D()) == kMoveVectorBytes) {
+    return LoadBytes(d, from);
+  } else {
+    const hn::Half<D> half;
+    constexpr ptrdiff_t kBlocks = hn::MaxLanes(half) / kMoveVectorBytes;
+    return hn::Combine(d, LoadBlocks(half, from + (kBlocks * stride), stride), LoadBlocks(half, from, stride));
+  }
+}
+
+// Transposes a column of squares, each in its own 16 bytes of the vectors.
+template <class T, class D>
+HWY_INLINE void TransposeSquares(const std::byte* from, ptrdiff_t from_stride, std::byte* to, ptrdiff_t to_stride) {
+  const hn::Repartition<T, D> d;
+  constexpr size_t kSide = kMoveVectorBytes / sizeof(T);
+  hn::Vec<decltype(d)> rows[kSide];
+  HWY_UNROLL(16)
+  for (ptrdiff_t i = 0; i < std::ssize(rows); ++i) {
+    rows[i] = hn::BitCast(d, LoadBlocks(D(), from + (i * from_stride), std::ssize(rows) * from_stride));
+  }
+  PerfectShuffle<std::countr_zero(kSide)>(rows);
+  HWY_UNROLL(16)
+  for (ptrdiff_t i = 0; i < std::ssize(rows); ++i) StoreBytes(hn::BitCast(D(), rows[i]), to + (i * to_stride));
+}
+
+// Reads along the source's rows. The last squares in each direction overlap those before them.
+template <class T, class D = DWide>
 void TransposeItems(const std::byte* from, std::byte* to, const MoveGrid& grid) {
-  constexpr ptrdiff_t kSide = kMoveVectorBytes / sizeof(T);
   constexpr ptrdiff_t kSize = sizeof(T);
+  constexpr ptrdiff_t kColumns = kMoveVectorBytes / kSize;
+  constexpr ptrdiff_t kRows = hn::MaxLanes(D()) / kSize;
   const ptrdiff_t from_stride = grid.inner.from;
   const ptrdiff_t to_stride = grid.outer.to;
-  const ptrdiff_t last_row = static_cast<ptrdiff_t>(grid.inner.count) - kSide;
-  const ptrdiff_t last_column = static_cast<ptrdiff_t>(grid.outer.count) - kSide;
-  for (ptrdiff_t row = 0;; row = std::min(row + kSide, last_row)) {
+  const ptrdiff_t last_row = static_cast<ptrdiff_t>(grid.inner.count) - kRows;
+  const ptrdiff_t last_column = static_cast<ptrdiff_t>(grid.outer.count) - kColumns;
+  if constexpr (kRows > kColumns) {
+    if (last_row < 0) return TransposeItems<T, D16>(from, to, grid);
+  }
+  for (ptrdiff_t row = 0;; row = std::min(row + kRows, last_row)) {
     const std::byte* const source = from + (row * from_stride);
     std::byte* const target = to + (row * kSize);
     HWY_UNROLL(1)
-    for (ptrdiff_t column = 0; column <= last_column; column = std::min(column + kSide, last_column)) {
-      TransposeSquare<T>(source + (column * kSize), from_stride, target + (column * to_stride), to_stride);
+    for (ptrdiff_t column = 0; column <= last_column; column = std::min(column + kColumns, last_column)) {
+      TransposeSquares<T, D>(source + (column * kSize), from_stride, target + (column * to_stride), to_stride);
       if (column == last_column) break;
     }
     if (row == last_row) break;
@@ -245,12 +271,36 @@ void MoveChannels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   }
 }
 
+// Six vectors of RGB pixels are a matrix whose rows are a power of two.
+template <class T>
+void RifflePixels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
+  constexpr size_t kStep = 2 * kMoveVectorBytes;
+  const hn::Full128<T> d;
+  const ptrdiff_t plane = grid.outer.to;
+  const size_t last = (grid.inner.count * sizeof(T)) - kStep;
+  HWY_UNROLL(1)
+  for (size_t offset = 0;; offset = std::min(offset + kStep, last)) {
+    hn::Vec<decltype(d)> v[6];
+    for (size_t i = 0; i < std::size(v); ++i)
+      v[i] = hn::BitCast(d, LoadBytes(D16(), from + (3 * offset) + (i * kMoveVectorBytes)));
+    PerfectShuffle<std::countr_zero(kStep / sizeof(T))>(v);
+    for (ptrdiff_t i = 0; i < std::ssize(v); ++i) {
+      StoreBytes(hn::BitCast(D16(), v[i]), to + (i / 2 * plane) + offset + (i % 2 * kMoveVectorBytes));
+    }
+    if (offset == last) break;
+  }
+}
+
+// WebAssembly engines are slow at the irregular shuffles that Highway takes three channels apart with.
+template <class T, bool kToPacked>
+constexpr MoveKernels::GridKernel kThreeChannels =
+    HWY_ARCH_WASM && !kToPacked ? &RifflePixels<T> : &MoveChannels<T, 3, kToPacked>;
+
 template <bool kToPacked>
 constexpr MoveKernels::GridKernel kChannelKernels[3][3] = {
-    {&MoveChannels<uint8_t, 2, kToPacked>, &MoveChannels<uint8_t, 3, kToPacked>, &MoveChannels<uint8_t, 4, kToPacked>},
-    {&MoveChannels<uint16_t, 2, kToPacked>, &MoveChannels<uint16_t, 3, kToPacked>,
-     &MoveChannels<uint16_t, 4, kToPacked>},
-    {&MoveChannels<float, 2, kToPacked>, &MoveChannels<float, 3, kToPacked>, nullptr},
+    {&MoveChannels<uint8_t, 2, kToPacked>, kThreeChannels<uint8_t, kToPacked>, &MoveChannels<uint8_t, 4, kToPacked>},
+    {&MoveChannels<uint16_t, 2, kToPacked>, kThreeChannels<uint16_t, kToPacked>, &MoveChannels<uint16_t, 4, kToPacked>},
+    {&MoveChannels<float, 2, kToPacked>, kThreeChannels<float, kToPacked>, nullptr},
 };
 
 MoveKernels::GridKernel Channels(size_t size, size_t count, bool to_packed) {

@@ -44,6 +44,8 @@ TEST(HugeOutput, HasTheBitsThatItsPiecesHave) {
       {ACL_INT16, ACL_INT16, 777, {0, 1}, {777, 1}, Copy},
       {ACL_FLOAT, ACL_FLOAT, 3, {1, 0}, {3, 1}, Copy},
       {ACL_DOUBLE, ACL_DOUBLE, 50, {50, -1}, {-51, 1}, Copy},
+      {ACL_FLOAT, ACL_FLOAT, 1024, {1, 8705}, {1024, 1}, Copy},
+      {ACL_INT16, ACL_DOUBLE, 1000, {1, 4457}, {1024, 1}, cast},
       {ACL_FLOAT16, ACL_FLOAT, 1001, {1001, 1}, {1001, 1}, cast},
       {ACL_INT8, ACL_COMPLEX128, 9, {20, 2}, {10, 1}, cast},
       {ACL_UINT8, ACL_DOUBLE, 20001, {20002, 1}, {20001, 1}, Sqrt},
