@@ -44,7 +44,7 @@ enum class Overflow : uint8_t {
   kSaturate,  // as in quantize: the largest finite value, and 0 for NaN
 };
 
-HWY_INLINE VI Ints(int32_t value) { return hn::Set(DI(), value); }
+HWY_INLINE VI Ints(int32_t value) { return Constant(DI(), value); }
 HWY_INLINE VI BitsOf(VF floats) { return hn::BitCast(DI(), floats); }
 HWY_INLINE VF FloatsOf(VI bits) { return hn::BitCast(DF(), bits); }
 HWY_INLINE VF PowerOfTwo(int exponent) { return FloatsOf(Ints((exponent + kFloatBias) << kFloatFraction)); }
@@ -149,8 +149,8 @@ struct IntegerCodec {
         return hn::NearestInt(values);
       } else {
         // Adding 1.5 * 2^23 rounds into the low bits. A sum too large for that still has large bits, and saturates.
-        const VF shifter = hn::Set(DF(), 0x1.8p23F);
-        const VF lowest = hn::Set(DF(), hwy::LimitsMin<T>());
+        const VF shifter = Constant(DF(), 0x1.8p23F);
+        const VF lowest = Constant(DF(), hwy::LimitsMin<T>());
         return hn::Sub(BitsOf(hn::Add(hn::Max(values, lowest), shifter)), BitsOf(shifter));
       }
     });
@@ -211,7 +211,7 @@ struct MiniFloatCodec {
       const VI is_nan = hn::VecFromMask(DI(), hn::Eq(fields, Ints(kMagnitude << kShift)));
       magnitude = hn::Or(MendSubnormals(FloatsOf(hn::Add(fields, Ints(Widened(0))))), FloatsOf(is_nan));
     }
-    return hn::CopySignToAbs(magnitude, FloatsOf(shifted));
+    return WithSignOf(magnitude, FloatsOf(shifted));
   }
 
   // The code of each magnitude. It is added to a number whose last bit is worth one step of the result and whose low
@@ -244,8 +244,6 @@ struct MiniFloatCodec {
   template <Overflow kOverflow, class Get>
   static HWY_INLINE void Encode(Bits* out, Get get) {
     const hn::ScalableTag<Bits> d;
-    // A saturating pack keeps each float's sign, which saves shifting it down.
-    const auto with_signs = [d](auto codes, auto signs) HWY_ATTR { return hn::OrAnd(codes, signs, hn::SignBit(d)); };
     const auto values = [&](size_t i)
                             HWY_ATTR { return kOverflow == Overflow::kSaturate ? ZeroIfNaN(get(i)) : get(i); };
     const auto codes = [](VF v) HWY_ATTR { return MagnitudeCodes<kOverflow>(v); };
@@ -254,8 +252,9 @@ struct MiniFloatCodec {
       const VF v1 = values(kLanes);
       const VF v2 = values(2 * kLanes);
       const VF v3 = values(3 * kLanes);
+      // A saturating pack keeps each float's sign, which saves shifting it down.
       const VI8 signs = PackBytes<Bits>(BitsOf(v0), BitsOf(v1), BitsOf(v2), BitsOf(v3));
-      StorePacked(with_signs(PackBytes<Bits>(codes(v0), codes(v1), codes(v2), codes(v3)), signs), out);
+      StorePacked(WithSignOf(PackBytes<Bits>(codes(v0), codes(v1), codes(v2), codes(v3)), signs), out);
     } else if constexpr (kConvertsFloat16) {
       const hn::Rebind<Bits, DF> d_bits;
       ForEachVector([&](size_t i) HWY_ATTR {
@@ -267,7 +266,7 @@ struct MiniFloatCodec {
         const VF v0 = values(i);
         const VF v1 = values(i + kLanes);
         const VI16 signs = hn::OrderedDemote2To(d, BitsOf(v0), BitsOf(v1));
-        hn::StoreU(with_signs(hn::OrderedDemote2To(d, codes(v0), codes(v1)), signs), d, out + i);
+        hn::StoreU(WithSignOf(hn::OrderedDemote2To(d, codes(v0), codes(v1)), signs), d, out + i);
       }
     }
   }

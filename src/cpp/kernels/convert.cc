@@ -71,8 +71,8 @@ HWY_INLINE VI LowHalves(V first, V second) {
 
 template <class To>
 HWY_INLINE VD WholeInRangeOf(const double* in) {
-  const VD lowest = hn::Set(DD(), static_cast<double>(hwy::LimitsMin<To>()));
-  const VD highest = hn::Set(DD(), static_cast<double>(hwy::LimitsMax<To>()));
+  const VD lowest = Constant(DD(), static_cast<double>(hwy::LimitsMin<To>()));
+  const VD highest = Constant(DD(), static_cast<double>(hwy::LimitsMax<To>()));
   return hn::Trunc(hn::Clamp(ZeroIfNaN(hn::LoadU(DD(), in)), lowest, highest));
 }
 
@@ -100,7 +100,7 @@ HWY_INLINE void Narrow(const From* in, To* out) {
     if constexpr (std::is_same_v<From, float>) {
       return Converted(DI(), hn::LoadU(DF(), in + i));
     } else if constexpr (std::is_same_v<From, double>) {
-      const VD shifter = hn::Set(DD(), kIntegerShifter);
+      const VD shifter = Constant(DD(), kIntegerShifter);
       return LowHalves(hn::Add(WholeInRangeOf<To>(in + i), shifter),
                        hn::Add(WholeInRangeOf<To>(in + i + kHalf), shifter));
     } else if constexpr (sizeof(From) == sizeof(int64_t)) {
@@ -116,20 +116,61 @@ HWY_INLINE void Narrow(const From* in, To* out) {
 template <class From, class To>
 constexpr MapKernel kNarrow = BlockKernel<From, To, kBlock, &Narrow<From, To>>();
 
-// Few CPUs can convert to 64-bit integers in vectors, so each half is shifted out of a float of its own.
+inline constexpr bool kConvertsInt64 = (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) || HWY_ARCH_ARM_A64;
+
+// Without an instruction for it, each half of the integer is shifted out of a float of its own.
 template <class To>
 HWY_INLINE void Float64ToInt64(const double* in, To* out) {
+  if constexpr (kConvertsInt64) return Convert(in, out);
   const hn::ScalableTag<To> d;
-  const VD shifter = hn::Set(DD(), kIntegerShifter);
+  const VD shifter = Constant(DD(), kIntegerShifter);
   const VD whole = WholeInRangeOf<To>(in);
-  const VD high = hn::Add(hn::Mul(whole, hn::Set(DD(), 0x1p-32)), shifter);
-  const VD low = hn::Add(hn::Sub(whole, hn::Mul(hn::Sub(high, shifter), hn::Set(DD(), 0x1p32))), shifter);
+  const VD high = hn::Add(hn::Mul(whole, Constant(DD(), 0x1p-32)), shifter);
+  const VD low = hn::Add(hn::Sub(whole, hn::Mul(hn::Sub(high, shifter), Constant(DD(), 0x1p32))), shifter);
   const auto sum =
       hn::Add(hn::ShiftLeft<32>(hn::BitCast(d, high)), hn::Sub(hn::BitCast(d, low), hn::BitCast(d, shifter)));
   // As a float, the largest integer is one too large.
-  const auto is_largest = hn::Eq(whole, hn::Set(DD(), static_cast<double>(hwy::LimitsMax<To>())));
+  const auto is_largest = hn::Eq(whole, Constant(DD(), static_cast<double>(hwy::LimitsMax<To>())));
   hn::StoreU(hn::Add(sum, hn::BitCast(d, hn::VecFromMask(DD(), is_largest))), d, out);
 }
+
+// Most 64-bit integers are small enough for kIntegerShifter. This converts a block of those, and leaves any other block
+// to `kAnyValues`.
+template <class From, class To, void (*kAnyValues)(const From*, To*)>
+HWY_INLINE void ShiftIfSmall(const From* in, To* out) {
+  constexpr size_t kStep = kLanesOf<double>;
+  if constexpr (!kConvertsInt64) {
+    const hn::ScalableTag<uint64_t> d;
+    const VD shifter = Constant(DD(), kIntegerShifter);
+    const auto shifter_bits = hn::BitCast(d, shifter);
+    // The sums of a small number and the shifter all have the same exponent.
+    hn::Vec<decltype(d)> sums[kBlockVectors];
+    auto changed = hn::Zero(d);
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kBlockVectors; ++i) {
+      const auto values = hn::LoadU(hn::ScalableTag<From>(), in + (i * kStep));
+      if constexpr (hwy::IsFloat<From>()) {
+        sums[i] = hn::BitCast(d, hn::Add(hn::Trunc(values), shifter));
+      } else {
+        sums[i] = hn::Add(hn::BitCast(d, values), shifter_bits);
+      }
+      changed = hn::Or(changed, hn::Xor(sums[i], shifter_bits));
+    }
+    if (HWY_LIKELY(hn::AllTrue(d, hn::Eq(hn::ShiftRight<hwy::MantissaBits<double>()>(changed), hn::Zero(d))))) {
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < kBlockVectors; ++i) {
+        const hn::ScalableTag<To> d_to;
+        hn::StoreU(hn::Sub(hn::BitCast(d_to, sums[i]), hn::BitCast(d_to, shifter)), d_to, out + (i * kStep));
+      }
+      return;
+    }
+  }
+  HWY_UNROLL(1)
+  for (size_t i = 0; i < kBlockOf<double>; i += kStep) kAnyValues(in + i, out + i);
+}
+
+template <class From, class To, void (*kAnyValues)(const From*, To*)>
+constexpr MapKernel kShiftIfSmall = BlockKernel<From, To, kBlockOf<double>, &ShiftIfSmall<From, To, kAnyValues>>();
 
 template <class T>
 HWY_INLINE void RealPart(const Complex<T>* in, T* out) {
@@ -152,7 +193,7 @@ constexpr MapKernel kToComplex = VectorKernel<T, Complex<T>, kLanesOf<T>, &WithZ
 // Clears the low kDropped bits, and sets the next one if any of them was set.
 template <int kDropped, class V>
 HWY_INLINE V RoundToOdd(V bits) {
-  const auto dropped = hn::Set(hn::DFromV<V>(), (hn::TFromV<V>{1} << kDropped) - 1);
+  const auto dropped = Constant(hn::DFromV<V>(), (hn::TFromV<V>{1} << kDropped) - 1);
   return hn::AndNot(dropped, hn::Or(bits, hn::Add(hn::And(bits, dropped), dropped)));
 }
 
@@ -173,7 +214,7 @@ HWY_INLINE void Int64ToOdd(const T* in, double* out) {
   const hn::RebindToFloat<decltype(d)> d_to;
   const auto values = hn::LoadU(d, in);
   const auto nearest = hn::ConvertTo(d_to, values);
-  const auto is_exact = hn::Lt(hn::Abs(nearest), hn::Set(d_to, 0x1p53));
+  const auto is_exact = hn::Lt(hn::Abs(nearest), Constant(d_to, 0x1p53));
   hn::StoreU(hn::IfThenElse(is_exact, nearest, hn::ConvertTo(d_to, RoundToOdd<64 - 53>(values))), d_to, out);
 }
 
@@ -197,8 +238,8 @@ struct Bytes {
 // `kMask` has the bits that count in each 64 of them: all but the signs of floats.
 template <size_t kSize, uint64_t kMask>
 HWY_INLINE void NonZero(const Bytes<kSize>* in, int8_t* out) {
-  const VI8 bits = PackedBits<kSize>(reinterpret_cast<const int8_t*>(in), hn::Set(hn::ScalableTag<uint64_t>(), kMask));
-  hn::StoreU(hn::IfThenZeroElse(hn::Eq(bits, hn::Zero(DI8())), hn::Set(DI8(), 1)), DI8(), out);
+  const VI8 bits = PackedBits<kSize>(reinterpret_cast<const int8_t*>(in), Constant(hn::ScalableTag<uint64_t>(), kMask));
+  hn::StoreU(hn::IfThenZeroElse(hn::Eq(bits, hn::Zero(DI8())), Constant(DI8(), 1)), DI8(), out);
 }
 
 template <size_t kSize, uint64_t kMask = ~uint64_t{0}>
@@ -286,7 +327,7 @@ MapKernel ToFloat64(DType from) {
     case kUint32:
       return kConvert<uint32_t, double>;
     case kInt64:
-      return kConvert<int64_t, double>;
+      return kShiftIfSmall<int64_t, double, &Convert<int64_t, double>>;
     case kUint64:
       return kConvert<uint64_t, double>;
     default:
@@ -297,7 +338,7 @@ MapKernel ToFloat64(DType from) {
 MapKernel FromFloat64(DType to) {
   switch (to) {
     case kInt64:
-      return BlockKernel<double, int64_t, kLanesOf<double>, &Float64ToInt64<int64_t>>();
+      return kShiftIfSmall<double, int64_t, &Float64ToInt64<int64_t>>;
     case kUint64:
       return BlockKernel<double, uint64_t, kLanesOf<double>, &Float64ToInt64<uint64_t>>();
     case kComplex128:
@@ -372,7 +413,7 @@ MapKernel ToBool(DType from) {
 MapKernel NarrowToOdd(DType from) {
   switch (from) {
     case kInt64:
-      return VectorKernel<int64_t, double, kLanesOf<double>, &Int64ToOdd<int64_t>>();
+      return kShiftIfSmall<int64_t, double, &Int64ToOdd<int64_t>>;
     case kUint64:
       return VectorKernel<uint64_t, double, kLanesOf<double>, &Int64ToOdd<uint64_t>>();
     default:

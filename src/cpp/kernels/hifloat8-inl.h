@@ -115,7 +115,7 @@ class HiFloat8Codec {
   static HWY_INLINE Fields Split(VF first, VF second) {
     // The upper halves of 32768, and of 49152, whose code is the one for infinity.
     constexpr int16_t kLargest = kOverflow == Overflow::kSaturate ? 0x4700 : 0x4740;
-    const auto words = [](int16_t value) HWY_ATTR { return hn::Set(DI16(), value); };
+    const auto words = [](int16_t value) HWY_ATTR { return Constant(DI16(), value); };
     const auto nan_bits = [](VF values) HWY_ATTR { return BitsOf(hn::VecFromMask(DF(), hn::IsNaN(values))); };
     const VI16 top = Pack(DI16(), hn::ShiftRight<16>(BitsOf(first)), hn::ShiftRight<16>(BitsOf(second)));
     const VI16 magnitude = hn::Min(hn::And(top, words(0x7FFF)), words(kLargest));
@@ -125,10 +125,10 @@ class HiFloat8Codec {
             .is_nan = Pack(DI16(), nan_bits(first), nan_bits(second))};
   }
 
-  static HWY_INLINE VI8 Bytes(int value) { return hn::Set(DI8(), static_cast<int8_t>(value)); }
+  static HWY_INLINE VI8 Bytes(int value) { return Constant(DI8(), static_cast<int8_t>(value)); }
 
   static HWY_INLINE VI8 LookUp(const int8_t (&table)[16], VI8 index) {
-    return hn::TableLookupBytes(hn::LoadDup128(DI8(), table), index);
+    return hn::TableLookupBytes(Hoisted(hn::LoadDup128(DI8(), table)), index);
   }
 
   // CPUs shift words, not bytes; `mask` drops what crosses over from the neighbour.

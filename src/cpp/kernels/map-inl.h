@@ -27,6 +27,27 @@ inline constexpr size_t kLanesOf = hn::MaxLanes(hn::ScalableTag<T>());
 template <class T>
 inline constexpr size_t kBlockOf = kBlockVectors * kLanesOf<T>;
 
+// For WebAssembly, clang repeats a constant vector at each use, and V8 then builds it from three instructions in every
+// iteration. One whose value is hidden from clang is made before the loop.
+template <class V>
+HWY_INLINE V Hoisted(V constant) {
+#if HWY_ARCH_WASM
+  asm("" : "+r"(constant.raw));
+#endif
+  return constant;
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> Constant(D d, hn::TFromD<D> value) {
+  return Hoisted(hn::Set(d, value));
+}
+
+// `magnitude`, whose sign bit is clear, with the sign of `sign`.
+template <class V>
+HWY_INLINE V WithSignOf(V magnitude, V sign) {
+  return hn::OrAnd(magnitude, sign, Hoisted(hn::SignBit(hn::DFromV<V>())));
+}
+
 template <class In, class Out, size_t kBlock, void (*kBody)(const In*, Out*)>
 void ForEachBlock(const void* in, void* out, size_t blocks, const Scaling& /*scaling*/) {
   const auto* from = static_cast<const In*>(in);

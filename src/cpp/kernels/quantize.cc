@@ -31,6 +31,7 @@ HWY_INLINE void ForEachRun(const Scaling scaling, Body body) {
 template <class Body>
 HWY_INLINE void ForEachScaledBlock(size_t blocks, const Scaling& scaling, Body body) {
   const size_t count = blocks * kBlock;
+  HWY_ASSUME(count != 0);  // which lets the constants move out of the loop over runs too
   const float* const scales = scaling.scales;
   const float* const zero_points = scaling.zero_points;
   if (scaling.run == 1) {

@@ -46,11 +46,11 @@ HWY_INLINE bool TryOrdinaryFloat16Roots(const int16_t* in, int16_t* out) {
   const hn::RebindToUnsigned<DI16> d;
   const VI16 codes[] = {hn::LoadU(DI16(), in), hn::LoadU(DI16(), in + (2 * kLanes))};
   // Less one, a zero is larger than any other code.
-  const auto less_one = [&](VI16 v) HWY_ATTR { return hn::Sub(hn::BitCast(d, v), hn::Set(d, 1)); };
+  const auto less_one = [&](VI16 v) HWY_ATTR { return hn::Sub(hn::BitCast(d, v), Constant(d, 1)); };
   const auto least = hn::Min(less_one(codes[0]), less_one(codes[1]));
   const auto greatest = hn::Max(hn::BitCast(d, codes[0]), hn::BitCast(d, codes[1]));
-  const auto excess = hn::Or(hn::SaturatedSub(hn::Set(d, Codec::kSmallestNormalCode - 1), least),
-                             hn::SaturatedSub(greatest, hn::Set(d, Codec::kOverflowCode - 1)));
+  const auto excess = hn::Or(hn::SaturatedSub(Constant(d, Codec::kSmallestNormalCode - 1), least),
+                             hn::SaturatedSub(greatest, Constant(d, Codec::kOverflowCode - 1)));
   if (!hn::AllTrue(d, hn::Eq(excess, hn::Zero(d)))) return false;
 
   // Read with float32's bias the number is too small by a power of 4, and so its root by half as many binades.
@@ -88,9 +88,10 @@ HWY_INLINE void ComplexRoots(const Complex<T>* in, Complex<T>* out) {
   const hn::ScalableTag<T> d;
   const hn::RebindToUnsigned<decltype(d)> d_bits;
   using V = hn::Vec<decltype(d)>;
-  const V infinity = hn::Inf(d);
-  const V tiny = hn::Set(d, Limits::min());
-  const auto one = hn::BitCast(d_bits, hn::Set(d, T{1}));
+  const V infinity = Hoisted(hn::Inf(d));
+  const V tiny = Constant(d, Limits::min());
+  const auto abs = [sign = Hoisted(hn::SignBit(d))](V v) HWY_ATTR { return hn::AndNot(sign, v); };
+  const auto one = hn::BitCast(d_bits, Constant(d, T{1}));
 
   struct Number {
     V x;
@@ -105,9 +106,9 @@ HWY_INLINE void ComplexRoots(const Complex<T>* in, Complex<T>* out) {
     in += kLanesOf<T>;
     // The bias is odd, so setting an exponent's last bit makes a power of 4.
     const V binade = hn::Max(hn::And(number.x, infinity), hn::And(number.y, infinity));
-    const auto size = hn::BitCast(d_bits, hn::Or(hn::Min(binade, hn::Set(d, 1 / Limits::min())), tiny));
+    const auto size = hn::BitCast(d_bits, hn::Or(hn::Min(binade, Constant(d, 1 / Limits::min())), tiny));
     const V inverse_size = hn::BitCast(d, hn::Sub(hn::Add(one, one), size));
-    const V a = hn::Mul(hn::Abs(number.x), inverse_size);
+    const V a = hn::Mul(abs(number.x), inverse_size);
     const V b = hn::Mul(number.y, inverse_size);
     number.root_of_size = hn::BitCast(d, hn::ShiftRight<1>(hn::Add(size, one)));
     number.larger = hn::Add(hn::Sqrt(hn::Add(hn::Mul(a, a), hn::Mul(b, b))), a);
@@ -115,20 +116,19 @@ HWY_INLINE void ComplexRoots(const Complex<T>* in, Complex<T>* out) {
 
   HWY_UNROLL(1)
   for (Number& number : numbers) {
-    number.larger = hn::Mul(hn::Sqrt(hn::Mul(number.larger, hn::Set(d, T{0.5}))), number.root_of_size);
+    number.larger = hn::Mul(hn::Sqrt(hn::Mul(number.larger, Constant(d, T{0.5}))), number.root_of_size);
   }
 
   HWY_UNROLL(1)
   for (const Number& number : numbers) {
     // An infinite part wins even over a NaN. `tiny` is lost in any non-zero divisor, and turns 0 / 0 into 0.
-    const V abs_y = hn::Abs(number.y);
+    const V abs_y = abs(number.y);
     const auto y_is_infinite = hn::Eq(abs_y, infinity);
-    const V larger =
-        hn::IfThenElse(hn::Or(hn::Eq(hn::Abs(number.x), infinity), y_is_infinite), infinity, number.larger);
+    const V larger = hn::IfThenElse(hn::Or(hn::Eq(abs(number.x), infinity), y_is_infinite), infinity, number.larger);
     const V smaller = hn::IfThenElse(y_is_infinite, infinity, hn::Div(abs_y, hn::Add(hn::Add(larger, larger), tiny)));
     const auto is_left = hn::Lt(number.x, hn::Zero(d));
     hn::StoreInterleaved2(hn::IfThenElse(is_left, smaller, larger),
-                          hn::CopySignToAbs(hn::IfThenElse(is_left, larger, smaller), number.y), d, PartsOf(out));
+                          WithSignOf(hn::IfThenElse(is_left, larger, smaller), number.y), d, PartsOf(out));
     out += kLanesOf<T>;
   }
 }

@@ -54,6 +54,18 @@ TEST(Cast, TruncatesSaturatesAndWrapsAtEveryPowerOfTwo) {
   }
 }
 
+// A block of small values takes a short cut, which a single large one must rule out, wherever it is in the block.
+TEST(Cast, LoneLargeValuesAmongSmallOnes) {
+  constexpr int64_t kGap = 65;
+  for (const aclDataType from : {ACL_FLOAT, ACL_DOUBLE, ACL_INT64}) {
+    const Tensor large = Around({0x1p31, 0x1p32, 0x1p51, 0x1p52, 0x1p53, 0x1p63, INFINITY, NAN}, from, 2);
+    const Tensor x = Tensor::Of(from, {large.count() * kGap}).Fill([&](int64_t i) {
+      return i % kGap == 0 ? large.Get(i / kGap) : Value(300 * std::sin(i));
+    });
+    for (const aclDataType to : kAllDTypes) ExpectCast(x, to);
+  }
+}
+
 TEST(Cast, AnyNonZeroPartGivesTrue) {
   for (const aclDataType from : kComplexes) {
     const Real tiny = UlpAt(from, 0);

@@ -119,6 +119,18 @@ TEST(Mean, IsRoundedOnce) {
   }
 }
 
+// The length of a row chooses between several kernels.
+TEST(Mean, RowsOfEveryLength) {
+  Random random(1);
+  for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE}) {
+    for (int64_t length = 1; length <= 420; length += length < 100 ? 1 : 7) {
+      const Layout dense = Dense({1, random.Between(17, 40), 1, length});
+      ExpectSpatialMean(random.Input(dtype, dense.shape, 1, 2).CloneAs(dense, {.fence = Placement::kFenceAfter}),
+                        dtype);
+    }
+  }
+}
+
 TEST(Mean, EveryPairOfDTypes) {
   Random random(1);
   for (const aclDataType from : kAllDTypes) {

@@ -110,6 +110,25 @@ TEST(Quantize, SpecialValuesInEveryArgument) {
   }
 }
 
+// A row's last block is computed past its end, with the wrong scale, and the next rows must overwrite that.
+TEST(Quantize, RowsOfEveryLengthKeepTheirOwnParameters) {
+  constexpr int64_t kRows = 7;
+  Random random(1);
+  const QuantizationParameters parameters = {random.Input(ACL_FLOAT, {kRows}, 0.1, 4),
+                                             random.Input(ACL_INT32, {kRows}, -9, 9), 0};
+  for (int64_t length = 1; length <= 130; ++length) {
+    const Layout dense = Dense({kRows, length});
+    const Tensor x = random.Input(ACL_FLOAT, dense.shape, -99, 99).CloneAs(dense, {.fence = Placement::kFenceAfter});
+    for (const aclDataType dtype : kQuantizedDTypes)
+      Dequantized(Quantized(x, parameters, dtype), parameters, ACL_FLOAT);
+
+    const Tensor before = x.Clone();
+    const Tensor in_place = x.View(ACL_INT32, dense);
+    ASSERT_TRUE(Succeeds(Quantize(x, parameters.scales, parameters.zero_points, 0, in_place)));
+    EXPECT_TRUE(IsQuantizationOf(in_place, before, parameters));
+  }
+}
+
 TEST(Dequantize, EveryCodeToEveryFloat) {
   for (const aclDataType from : kQuantizedDTypes) {
     const Tensor q = from == ACL_INT32 ? Around(TiesOf(ACL_FLOAT), from) : EveryCode(from);
