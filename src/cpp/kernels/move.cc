@@ -14,6 +14,7 @@
 #include "hwy/cache_control.h"
 #include "hwy/highway.h"
 #include "kernels/map-inl.h"
+#include "kernels/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
@@ -26,16 +27,6 @@ using V16 = hn::Vec<D16>;
 constexpr size_t kWide = kLanesOf<uint8_t>;
 // From here on the C library's copy, which can use wider stores than WebAssembly has, is worth its call.
 constexpr size_t kLongRun = 2048;
-
-template <class D>
-HWY_INLINE hn::Vec<D> LoadBytes(D d, const std::byte* from) {
-  return hn::LoadU(d, reinterpret_cast<const uint8_t*>(from));
-}
-
-template <class V>
-HWY_INLINE void StoreBytes(V bytes, std::byte* to) {
-  hn::StoreU(bytes, hn::DFromV<V>(), reinterpret_cast<uint8_t*>(to));
-}
 
 template <size_t kSize>
 HWY_INLINE void Move(const std::byte* from, std::byte* to) {
@@ -169,51 +160,6 @@ void Fill(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   (is_wide ? kFillRows<DWide> : kFillRows<D16>)[std::countr_zero(grid.size)](from, to, grid);
 }
 
-// Riffles the two halves of `rows` together kRounds times, within each 16 bytes. That transposes a matrix of
-// 2^kRounds rows, whatever their length.
-template <int kRounds, class V, size_t kCount>
-HWY_INLINE void PerfectShuffle(V (&rows)[kCount]) {
-  const hn::DFromV<V> d;
-  HWY_UNROLL(5)
-  for (int round = 0; round < kRounds; ++round) {
-    V shuffled[kCount];
-    HWY_UNROLL(8)
-    for (size_t i = 0; i < kCount / 2; ++i) {
-      shuffled[2 * i] = hn::InterleaveLower(d, rows[i], rows[i + (kCount / 2)]);
-      shuffled[(2 * i) + 1] = hn::InterleaveUpper(d, rows[i], rows[i + (kCount / 2)]);
-    }
-    HWY_UNROLL(16)
-    for (size_t i = 0; i < kCount; ++i) rows[i] = shuffled[i];
-  }
-}
-
-// A vector whose blocks of 16 bytes are `stride` apart.
-template <class D>
-HWY_INLINE hn::Vec<D> LoadBlocks(D d, const std::byte* from, ptrdiff_t stride) {
-  if constexpr (hn::MaxLanes(D()) == kMoveVectorBytes) {
-    return LoadBytes(d, from);
-  } else {
-    const hn::Half<D> half;
-    constexpr ptrdiff_t kBlocks = hn::MaxLanes(half) / kMoveVectorBytes;
-    return hn::Combine(d, LoadBlocks(half, from + (kBlocks * stride), stride), LoadBlocks(half, from, stride));
-  }
-}
-
-// Transposes a column of squares, each in its own 16 bytes of the vectors.
-template <class T, class D>
-HWY_INLINE void TransposeSquares(const std::byte* from, ptrdiff_t from_stride, std::byte* to, ptrdiff_t to_stride) {
-  const hn::Repartition<T, D> d;
-  constexpr size_t kSide = kMoveVectorBytes / sizeof(T);
-  hn::Vec<decltype(d)> rows[kSide];
-  HWY_UNROLL(16)
-  for (ptrdiff_t i = 0; i < std::ssize(rows); ++i) {
-    rows[i] = hn::BitCast(d, LoadBlocks(D(), from + (i * from_stride), std::ssize(rows) * from_stride));
-  }
-  PerfectShuffle<std::countr_zero(kSide)>(rows);
-  HWY_UNROLL(16)
-  for (ptrdiff_t i = 0; i < std::ssize(rows); ++i) StoreBytes(hn::BitCast(D(), rows[i]), to + (i * to_stride));
-}
-
 // Reads along the source's rows. The last squares in each direction overlap those before them.
 template <class T, class D = DWide>
 void TransposeItems(const std::byte* from, std::byte* to, const MoveGrid& grid) {
@@ -225,7 +171,7 @@ void TransposeItems(const std::byte* from, std::byte* to, const MoveGrid& grid) 
   const ptrdiff_t last_row = static_cast<ptrdiff_t>(grid.inner.count) - kRows;
   const ptrdiff_t last_column = static_cast<ptrdiff_t>(grid.outer.count) - kColumns;
   if constexpr (kRows > kColumns) {
-    if (last_row < 0) return TransposeItems<T, D16>(from, to, grid);
+    if (last_row < 0) return TransposeItems<T, hn::Half<D>>(from, to, grid);
   }
   for (ptrdiff_t row = 0;; row = std::min(row + kRows, last_row)) {
     const std::byte* const source = from + (row * from_stride);

@@ -77,8 +77,9 @@ testing::AssertionResult Solves(const Solved& solved, const Problems& problems, 
 }
 
 // (count, m, n, p)
-const std::vector<Shape> kPaths = {{35, 6, 3, 1},   {33, 4, 4, 3},   {3, 3, 9, 2},     {3, 50, 37, 1},  {3, 33, 33, 35},
-                                   {3, 19, 70, 18}, {3, 1100, 3, 2}, {3, 3300, 21, 1}, {3, 3200, 2, 21}};
+const std::vector<Shape> kPaths = {{35, 6, 3, 1},    {33, 4, 4, 3},   {3, 3, 9, 2},    {3, 50, 37, 1},
+                                   {3, 33, 33, 35},  {3, 19, 70, 18}, {3, 1100, 3, 2}, {3, 3300, 21, 1},
+                                   {3, 3200, 2, 21}, {19, 36, 32, 32}};
 
 // Between the rounding of the inputs and their smallest singular value.
 double ClearRcond(aclDataType dtype) { return std::sqrt(static_cast<double>(UnitRoundoff(dtype))); }

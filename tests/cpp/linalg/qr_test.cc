@@ -70,6 +70,15 @@ TEST_P(QrOf, BatchesAroundEveryGroupSize) {
   }
 }
 
+TEST_P(QrOf, BatchesWhoseRowsArePaddedInLanes) {
+  for (const Shape& shape : {Shape{35, 32, 32}, {19, 5, 64}, {19, 32, 5}}) {
+    const Tensor a = Noise(random_, dtype_, shape);
+    for (const Mode mode : {kReduced, kComplete}) {
+      for (const bool pivoting : {false, true}) ASSERT_TRUE(IsQr({a, {.mode = mode, .pivoting = pivoting}}));
+    }
+  }
+}
+
 TEST_P(QrOf, TallMatricesAtEveryDepthOfRowBlocks) {
   for (const Shape& sides :
        {Shape{255, 2}, {257, 2}, {40001, 1}, {20011, 3}, {3001, 8}, {5201, 20}, {3000, 21}, {3300, 33}}) {

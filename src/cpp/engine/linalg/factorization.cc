@@ -51,9 +51,13 @@ bool SuitsLanes(const QrProblem& problem, int64_t count) {
   const int64_t side = problem.reflectors();
   if (side == 0 || side > (problem.pivoting ? tuning::kPivotedLaneSide : tuning::kLaneSide)) return false;
   const Checked columns = Checked(problem.columns) + problem.b_columns + problem.q_columns;
-  if ((columns * problem.rows * lanes.element_bytes).value() > tuning::kLaneBytes) return false;
-  return count > lanes.group_size / 2 ||
-         (!problem.pivoting && problem.rows * problem.columns <= tuning::kLaneEntriesAlone);
+  const int64_t most_elements = std::max(tuning::kLaneBytes / lanes.element_bytes, tuning::kLaneElements);
+  if ((columns * problem.rows).value() > most_elements) return false;
+  if (count > lanes.group_size / 2) return true;
+  if (problem.pivoting) return false;
+  const int64_t longer_side = std::max(problem.rows, problem.columns);
+  return problem.rows * problem.columns <= tuning::kLaneEntriesAlone ||
+         (count > 1 && count * tuning::kLaneBreakEvenSide > lanes.group_size * longer_side);
 }
 
 FactorizationPtr ChooseFactorization(const QrProblem& problem, int64_t count, int threads) {

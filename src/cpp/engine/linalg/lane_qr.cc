@@ -1,6 +1,7 @@
 #include "engine/linalg/lane_qr.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "kernels/kernels.h"
 
@@ -11,18 +12,20 @@ LaneMatrix InLanes(std::byte* data, int64_t rows, int64_t columns) {
   return {data, static_cast<size_t>(rows), static_cast<size_t>(columns)};
 }
 
+int64_t PitchOf(int64_t columns) { return static_cast<int64_t>(LaneMatrix::Pitch(columns)); }
+
 }  // namespace
 
 LaneQr::LaneQr(const QrProblem& problem) : Factorization(problem), kernels_(Kernels().linalg[problem.dtype].lanes) {
   group_size_ = kernels_.group_size;
   const int64_t column_bytes = problem.rows * kernels_.element_bytes;
-  state_.Reserve(column_bytes * problem.columns);
+  state_.Reserve(column_bytes * PitchOf(problem.columns));
   taus_ = state_.Reserve(2 * problem.reflectors() * kernels_.element_bytes);
-  b_ = scratch_.Reserve(column_bytes * problem.b_columns);
+  b_ = scratch_.Reserve(column_bytes * PitchOf(problem.b_columns));
   permutation_ = scratch_.Reserve(problem.columns * kernels_.element_bytes);
   const int64_t result_rows = problem.q_columns > 0 ? problem.rows : problem.reflectors();
   const int64_t columns = std::max({problem.columns, problem.q_columns, int64_t{2}});
-  result_ = scratch_.Reserve(result_rows * columns * kernels_.element_bytes);
+  result_ = scratch_.Reserve(result_rows * PitchOf(columns) * kernels_.element_bytes);
   staging_ = scratch_.Reserve(problem.dense ? 0 : column_bytes * std::max(columns, problem.b_columns));
 }
 
@@ -60,19 +63,38 @@ LaneMatrix LaneQr::PackAndFactor(const QrOperands& operands, int64_t first, int6
   return InLanes(b.data, problem_.reflectors(), problem_.b_columns);
 }
 
+void LaneQr::Transpose(const Matrices& dense, int64_t count, std::byte* lanes, bool packs) const {
+  const size_t real_size = SizeOf(RealOf(problem_.dtype));
+  const auto step = static_cast<ptrdiff_t>(real_size);
+  const int64_t lane_row_bytes = PitchOf(dense.columns) * kernels_.element_bytes;
+  if (packs && count < group_size_) std::memset(lanes, 0, dense.rows * lane_row_bytes);
+
+  // Rows without padding move as one.
+  const int64_t rows_at_once = PitchOf(dense.columns) == dense.columns ? dense.rows : 1;
+  const size_t reals = rows_at_once * dense.columns * (IsComplex(problem_.dtype) ? 2 : 1);
+  const auto matrices = static_cast<size_t>(count);
+  const ptrdiff_t lane_step = step * static_cast<ptrdiff_t>(group_size_);
+  const auto stride = static_cast<ptrdiff_t>(dense.stride);
+  const MoveGrid grid = packs ? MoveGrid{real_size, {matrices, stride, step}, {reals, step, lane_step}}
+                              : MoveGrid{real_size, {reals, lane_step, step}, {matrices, step, stride}};
+  const bool fills_vectors = std::min(matrices, reals) * real_size >= kMoveVectorBytes;
+  const MoveKernels::GridKernel move = fills_vectors ? Kernels().move.transpose : Kernels().move.items;
+  for (int64_t row = 0; row < dense.rows; row += rows_at_once, lanes += lane_row_bytes) {
+    move(packs ? dense.At(row, 0) : lanes, packs ? lanes : dense.At(row, 0), grid);
+  }
+}
+
 void LaneQr::Pack(const Matrices& from, int64_t first, int64_t count, std::byte* lanes, std::byte* scratch) const {
-  const LaneMatrix to = InLanes(lanes, from.rows, from.columns);
-  if (from.IsDense(problem_.dtype)) return kernels_.pack(from.origin + first * from.stride, from.stride, count, to);
+  if (from.IsDense(problem_.dtype)) return Transpose(from.From(first), count, lanes, /*packs=*/true);
   const Matrices dense = Matrices::Dense(scratch + staging_, problem_.dtype, from.rows, from.columns);
   Copy(from.From(first), dense, scratch, count);
-  kernels_.pack(dense.origin, dense.stride, count, to);
+  Transpose(dense, count, lanes, /*packs=*/true);
 }
 
 void LaneQr::Unpack(std::byte* lanes, const Matrices& to, int64_t first, int64_t count, std::byte* scratch) const {
-  const LaneMatrix from = InLanes(lanes, to.rows, to.columns);
-  if (to.IsDense(problem_.dtype)) return kernels_.unpack(from, to.origin + first * to.stride, to.stride, count);
+  if (to.IsDense(problem_.dtype)) return Transpose(to.From(first), count, lanes, /*packs=*/false);
   const Matrices dense = Matrices::Dense(scratch + staging_, problem_.dtype, to.rows, to.columns);
-  kernels_.unpack(from, dense.origin, dense.stride, count);
+  Transpose(dense, count, lanes, /*packs=*/false);
   Copy(dense, to.From(first), scratch, count);
 }
 

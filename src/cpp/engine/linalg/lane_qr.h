@@ -25,6 +25,8 @@ class LaneQr final : public Factorization {
   // Returns Q^H B, cut to a row per reflector.
   LaneMatrix PackAndFactor(const QrOperands& operands, int64_t first, int64_t count, const LaneMatrix& r,
                            QrMemory memory) const;
+  // Between lanes and `count` matrices that are dense. Packing sets the other lanes to zero.
+  void Transpose(const Matrices& dense, int64_t count, std::byte* lanes, bool packs) const;
   void Pack(const Matrices& from, int64_t first, int64_t count, std::byte* lanes, std::byte* scratch) const;
   void Unpack(std::byte* lanes, const Matrices& to, int64_t first, int64_t count, std::byte* scratch) const;
 

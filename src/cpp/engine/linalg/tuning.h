@@ -6,12 +6,15 @@
 
 namespace laneops::tuning {
 
-// Bits. Matrices go in lanes if their shorter side and the memory of one group are at most these, and a group is over
-// half full. One matrix is enough if it has at most kLaneEntriesAlone.
+// Bits. Matrices go in lanes if their shorter side is at most this, and a group is within either of the two limits.
 inline constexpr int64_t kLaneSide = 40;
 inline constexpr int64_t kPivotedLaneSide = 16;
-inline constexpr int64_t kLaneEntriesAlone = 24;
 inline constexpr int64_t kLaneBytes = int64_t{256} * 1024;
+inline constexpr int64_t kLaneElements = 4096;
+// Bits. The group must be over half full, or fuller than the longer side over kLaneBreakEvenSide. One matrix is enough
+// if it has at most kLaneEntriesAlone.
+inline constexpr int64_t kLaneBreakEvenSide = 64;
+inline constexpr int64_t kLaneEntriesAlone = 24;
 
 // The matrices of side 2 to 4 that one call of their kernel takes.
 inline constexpr int64_t kTinyGroup = 64;

@@ -18,7 +18,7 @@ struct Lanes {
       : data(reinterpret_cast<T*>(matrix.data)),
         rows(matrix.rows),
         columns(matrix.columns),
-        stride(matrix.columns * N::kSize) {}
+        stride(LaneMatrix::Pitch(matrix.columns) * N::kSize) {}
 
   HWY_INLINE T* At(size_t row, size_t column) const { return data + row * stride + column * N::kSize; }
   HWY_INLINE N operator()(size_t row, size_t column) const { return N::Load(At(row, column)); }

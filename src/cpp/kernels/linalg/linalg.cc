@@ -11,7 +11,6 @@
 #include "kernels/linalg/householder_panel-inl.h"
 #include "kernels/linalg/lane_back_substitution-inl.h"
 #include "kernels/linalg/lane_householder-inl.h"
-#include "kernels/linalg/lane_packing-inl.h"
 #include "kernels/linalg/tiny_householder-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -22,7 +21,8 @@ template <class T, bool kComplex>
 constexpr LinalgKernels::ForDType KernelsFor() {
   using N = LaneNumber<T, kComplex>;
   static_assert(StripKernels::kRowMultiple % kTileRows == 0 && kWidth<T> / 2 % StripKernels::kRowMultiple == 0);
-  static_assert(kGroupSize<T, kComplex> <= kMaxLaneGroup);
+  constexpr size_t kGroupSize = N::kSize / kParts<kComplex>;
+  static_assert(kGroupSize <= kMaxLaneGroup);
   return {
       .strips = {.columns = kWidth<T> / kParts<kComplex>,
                  .row_bytes = kWidth<T> * sizeof(T),
@@ -37,10 +37,8 @@ constexpr LinalgKernels::ForDType KernelsFor() {
                  .largest_column_norm = LargestColumnNorm<T, kComplex>,
                  .largest_row_norm = LargestRowNorm<T>,
                  .multiply_add = MultiplyAdd<T>},
-      .lanes = {.group_size = kGroupSize<T, kComplex>,
+      .lanes = {.group_size = kGroupSize,
                 .element_bytes = N::kSize * sizeof(T),
-                .pack = PackLanes<T, kComplex>,
-                .unpack = UnpackLanes<T, kComplex>,
                 .factor = FactorLanes<N>,
                 .form_q = FormQInLanes<N>,
                 .solve = SolveInLanes<N>,

@@ -5,7 +5,7 @@
 // zeros pad it at the right and at the bottom.
 //
 // Lanes hold a group of small matrices, one per SIMD lane. They are stored as one row-major matrix whose elements are
-// vectors.
+// vectors; a complex element is a vector of real parts and one of imaginary parts.
 #pragma once
 
 #include <cstddef>
@@ -69,6 +69,9 @@ struct StripKernels {
 enum class Seed : uint8_t { kIdentity, kTriangular, kDense };
 
 struct LaneMatrix {
+  // Elements from one row to the next. Rows that are a large power of two apart would evict each other from the cache.
+  static constexpr size_t Pitch(size_t columns) { return columns + (columns > 0 && columns % 32 == 0 ? 1 : 0); }
+
   std::byte* data;
   size_t rows;
   size_t columns;
@@ -92,10 +95,6 @@ struct TinyMatrices {
 struct LaneKernels {
   int group_size;
   int element_bytes;
-
-  // Between lanes and `count` dense matrices that are `stride` bytes apart. Lanes past `count` become zero.
-  void (*pack)(const std::byte* from, ptrdiff_t stride, size_t count, const LaneMatrix& to);
-  void (*unpack)(const LaneMatrix& from, std::byte* to, ptrdiff_t stride, size_t count);
 
   // Factors `a` in place, multiplies `b` by Q's adjoint, and copies out R. Pivots if given a `permutation`: one row,
   // for the columns' numbers.

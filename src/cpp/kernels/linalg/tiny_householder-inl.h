@@ -7,10 +7,11 @@
 #define LANEOPS_KERNELS_LINALG_TINY_HOUSEHOLDER_INL_H_
 #endif
 
+#include <bit>
 #include <cstring>
 
 #include "kernels/linalg/lane_householder-inl.h"
-#include "kernels/linalg/lane_packing-inl.h"
+#include "kernels/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::linalg {
@@ -44,13 +45,20 @@ class TinyHouseholder {
 
   static HWY_INLINE T* At(T* matrix, size_t row, size_t column) { return matrix + row * kStride + column * kGroup; }
 
-  template <bool kPack, class Byte>
-  static LANEOPS_INLINE_IF_NATIVE void Move(Byte* dense, T* lanes) {
-    HWY_UNROLL(HWY_ARCH_WASM ? 1 : 2)
-    for (size_t first = 0; first < kGroup; first += kLanes<T>) {
+  // Dense matrices and lanes are each other's transposes. The last squares overlap those before them.
+  template <size_t kRows, size_t kColumns>
+  static LANEOPS_INLINE_IF_NATIVE void Transpose(const void* from, void* to) {
+    constexpr size_t kHeight = HWY_MIN(std::bit_floor(kRows), kLanes<T>);
+    constexpr size_t kBreadth = kMoveVectorBytes / sizeof(T);
+    HWY_UNROLL(HWY_ARCH_WASM ? 1 : 4)
+    for (size_t i = 0; i < kRows; i += kHeight) {
+      const size_t row = HWY_MIN(i, kRows - kHeight);
       HWY_UNROLL(8)
-      for (size_t next = 0; next < kEntries; next += kBlock<T>) {
-        MoveSquares<kPack>(dense + first * kMatrixBytes, kMatrixBytes, lanes + first, kGroup, next, kEntries);
+      for (size_t j = 0; j < kColumns; j += kBreadth) {
+        const size_t column = HWY_MIN(j, kColumns - kBreadth);
+        TransposeSquares<hwy::MakeUnsigned<T>, hn::CappedTag<uint8_t, kHeight * sizeof(T)>>(
+            static_cast<const std::byte*>(from) + (row * kColumns + column) * sizeof(T), kColumns * sizeof(T),
+            static_cast<std::byte*>(to) + (column * kRows + row) * sizeof(T), kRows * sizeof(T));
       }
     }
   }
@@ -97,10 +105,10 @@ class TinyHouseholder {
   static HWY_NOINLINE void RunGroup(const std::byte* a, std::byte* q, std::byte* r, bool positive) {
     HWY_ALIGN T a_lanes[kEntries * kGroup];
     HWY_ALIGN T q_lanes[kEntries * kGroup];
-    Move<true>(a, a_lanes);
+    Transpose<kGroup, kEntries>(a, a_lanes);
     Step<0>(a_lanes, q_lanes, q != nullptr, positive);
-    Move<false>(r, a_lanes);
-    if (q != nullptr) Move<false>(q, q_lanes);
+    Transpose<kEntries, kGroup>(a_lanes, r);
+    if (q != nullptr) Transpose<kEntries, kGroup>(q_lanes, q);
   }
 };
 
