@@ -35,11 +35,12 @@ class CalibrationPlan final : public Reduction {
   }
 
   void Finish(const Site& site, State total) const override {
-    const auto [scales, zero_points] = site.partial;
+    std::byte* const scales = site.partial[0];
+    std::byte* const zero_points = site.origins[kZeroPoints] != nullptr ? site.partial[1] : nullptr;
     kernels().calibrate(total[0], total[1], site.count, codes_, reinterpret_cast<float*>(scales),
                         reinterpret_cast<int32_t*>(zero_points));
     Write(scales_, kScales, site, scales);
-    if (site.origins[kZeroPoints] != nullptr) Write(zero_points_, kZeroPoints, site, zero_points);
+    if (zero_points != nullptr) Write(zero_points_, kZeroPoints, site, zero_points);
   }
 
   CodeRange codes_;

@@ -211,7 +211,7 @@ struct MiniFloatCodec {
       const VI is_nan = hn::VecFromMask(DI(), hn::Eq(fields, Ints(kMagnitude << kShift)));
       magnitude = hn::Or(MendSubnormals(FloatsOf(hn::Add(fields, Ints(Widened(0))))), FloatsOf(is_nan));
     }
-    return WithSignOf(magnitude, FloatsOf(shifted));
+    return OrSignOf(magnitude, FloatsOf(shifted));
   }
 
   // The code of each magnitude. It is added to a number whose last bit is worth one step of the result and whose low
@@ -254,7 +254,7 @@ struct MiniFloatCodec {
       const VF v3 = values(3 * kLanes);
       // A saturating pack keeps each float's sign, which saves shifting it down.
       const VI8 signs = PackBytes<Bits>(BitsOf(v0), BitsOf(v1), BitsOf(v2), BitsOf(v3));
-      StorePacked(WithSignOf(PackBytes<Bits>(codes(v0), codes(v1), codes(v2), codes(v3)), signs), out);
+      StorePacked(OrSignOf(PackBytes<Bits>(codes(v0), codes(v1), codes(v2), codes(v3)), signs), out);
     } else if constexpr (kConvertsFloat16) {
       const hn::Rebind<Bits, DF> d_bits;
       ForEachVector([&](size_t i) HWY_ATTR {
@@ -266,7 +266,7 @@ struct MiniFloatCodec {
         const VF v0 = values(i);
         const VF v1 = values(i + kLanes);
         const VI16 signs = hn::OrderedDemote2To(d, BitsOf(v0), BitsOf(v1));
-        hn::StoreU(WithSignOf(hn::OrderedDemote2To(d, codes(v0), codes(v1)), signs), d, out + i);
+        hn::StoreU(OrSignOf(hn::OrderedDemote2To(d, codes(v0), codes(v1)), signs), d, out + i);
       }
     }
   }

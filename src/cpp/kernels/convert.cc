@@ -60,9 +60,6 @@ constexpr MapKernel kConvert = VectorKernel<From, To, kLanesOf<To>, &Convert<Fro
 using DD = hn::ScalableTag<double>;
 using VD = hn::Vec<DD>;
 
-// Adding this to a whole number below 2^51 leaves that number in the low bits.
-constexpr double kIntegerShifter = 0x1.8p52;
-
 // The low halves of the 64-bit lanes of two vectors.
 template <class V>
 HWY_INLINE VI LowHalves(V first, V second) {

@@ -44,7 +44,7 @@ HWY_INLINE hn::Vec<D> Constant(D d, hn::TFromD<D> value) {
 
 // `magnitude`, whose sign bit is clear, with the sign of `sign`.
 template <class V>
-HWY_INLINE V WithSignOf(V magnitude, V sign) {
+HWY_INLINE V OrSignOf(V magnitude, V sign) {
   return hn::OrAnd(magnitude, sign, Hoisted(hn::SignBit(hn::DFromV<V>())));
 }
 
@@ -79,6 +79,9 @@ template <class In, class Out, size_t kLanes, void (*kBody)(const In*, Out*)>
 constexpr MapKernel VectorKernel() {
   return BlockKernel<In, Out, kBlockVectors * kLanes, &Unrolled<In, Out, kLanes, kBody>>();
 }
+
+// Adding this to a number below 2^51 leaves the nearest integer in the low bits.
+inline constexpr double kIntegerShifter = 0x1.8p52;
 
 inline constexpr size_t kCacheLine = 64;
 

@@ -59,7 +59,7 @@ struct PeakOp {
   template <class D>
   static HWY_INLINE hn::Vec<D> Magnitudes(D d, const void* peaks, size_t i) {
     const hn::RebindToSigned<D> d_bits;
-    const auto unit = hn::Set(d_bits, kExponentUnit);
+    const auto unit = Constant(d_bits, kExponentUnit);
     return hn::BitCast(d, hn::Sub(hn::Max(hn::LoadU(d_bits, static_cast<const Lane*>(peaks) + i), unit), unit));
   }
 
@@ -146,7 +146,8 @@ void Calibrate(const void* above, const void* below, size_t count, CodeRange cod
                int32_t* zero_points) {
   const hn::ScalableTag<double> d;
   const hn::Rebind<float, decltype(d)> d_scale;
-  const hn::Rebind<int32_t, decltype(d)> d_code;
+  const hn::Rebind<uint32_t, decltype(d)> d_code;
+  const hn::RebindToUnsigned<decltype(d)> d_bits;
   const auto magnitudes = [&](const void* peaks, size_t i) HWY_ATTR {
     const auto values = PeakOp<T>::Magnitudes(hn::Rebind<T, decltype(d)>(), peaks, i);
     if constexpr (sizeof(T) == sizeof(double)) {
@@ -160,12 +161,14 @@ void Calibrate(const void* above, const void* below, size_t count, CodeRange cod
   for (size_t i = 0; i < count; i += kLanesOf<double>) {
     const auto depth = magnitudes(below, i);
     const auto range = hn::Add(magnitudes(above, i), depth);
-    const auto step = hn::Clamp(hn::Div(range, steps), hn::Set(d, std::numeric_limits<float>::min()),
-                                hn::Set(d, std::numeric_limits<float>::max()));
-    const auto scale = hn::DemoteTo(d_scale, hn::IfThenElse(hn::Eq(range, hn::Zero(d)), hn::Set(d, 1.0), step));
-    const auto codes_below = hn::Round(hn::Min(hn::Div(depth, hn::PromoteTo(d, scale)), steps));
+    const auto step = hn::Clamp(hn::Div(range, steps), Constant(d, std::numeric_limits<float>::min()),
+                                Constant(d, std::numeric_limits<float>::max()));
+    const auto scale = hn::DemoteTo(d_scale, hn::IfThenElse(hn::Eq(range, hn::Zero(d)), Constant(d, 1.0), step));
     hn::StoreU(scale, d_scale, scales + i);
-    hn::StoreU(hn::Add(hn::DemoteTo(d_code, codes_below), hn::Set(d_code, codes.lowest)), d_code, zero_points + i);
+    if (zero_points == nullptr) continue;
+    const auto codes_below = hn::Min(hn::Div(depth, hn::PromoteTo(d, scale)), steps);
+    const auto rounded = hn::BitCast(d_bits, hn::Add(codes_below, hn::Set(d, kIntegerShifter + codes.lowest)));
+    hn::StoreU(hn::TruncateTo(d_code, rounded), d_code, reinterpret_cast<uint32_t*>(zero_points) + i);
   }
 }
 

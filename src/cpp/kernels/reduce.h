@@ -46,6 +46,7 @@ struct ReduceKernelsOfType {
   // Peaks are opaque to the caller. Zero bits stand for a peak of nothing.
   void (*peak)(const void* in, const FoldBlock& block, Side side, void* peaks);
   void (*add_peaks)(const void* peaks, size_t count, void* total);
+  // `zero_points` may be null.
   void (*calibrate)(const void* above, const void* below, size_t count, CodeRange codes, float* scales,
                     int32_t* zero_points);
 };

@@ -128,7 +128,7 @@ HWY_INLINE void ComplexRoots(const Complex<T>* in, Complex<T>* out) {
     const V smaller = hn::IfThenElse(y_is_infinite, infinity, hn::Div(abs_y, hn::Add(hn::Add(larger, larger), tiny)));
     const auto is_left = hn::Lt(number.x, hn::Zero(d));
     hn::StoreInterleaved2(hn::IfThenElse(is_left, smaller, larger),
-                          WithSignOf(hn::IfThenElse(is_left, larger, smaller), number.y), d, PartsOf(out));
+                          OrSignOf(hn::IfThenElse(is_left, larger, smaller), number.y), d, PartsOf(out));
     out += kLanesOf<T>;
   }
 }
