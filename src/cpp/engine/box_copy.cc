@@ -24,6 +24,29 @@ BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes, bool streams) {
   if (!loops_.empty() && Spans(loops_[0].from, grid_.size) && Spans(loops_[0].to, grid_.size)) {
     grid_.size *= loops_.take(0).count;
   }
+  MoveAxes outer;
+  for (const int first = streams ? loops_.size() : FindRepeat(); first < loops_.size();)
+    outer.push_back(loops_.take(first));
+  const ptrdiff_t block = to_start_;
+  ChooseKernel(streams);
+  if (outer.empty()) return;
+  repeat_ = loops_.size();
+  block_start_ = block - to_start_;
+  for (const MoveAxis& axis : outer) loops_.push_back(axis);
+}
+
+// The first loop that repeats, many times over, a dense block that is more than a plain row to make. Without one, the
+// number of loops.
+int BoxCopy::FindRepeat() const {
+  size_t size = grid_.size;
+  for (int i = 0; i < loops_.size() && Spans(loops_[i].to, size); ++i) {
+    size *= loops_[i].count;
+    if (i > 0 && loops_[i].from == 0 && loops_[i].count >= kLongLoop && size >= 4 * kLongRow) return i;
+  }
+  return loops_.size();
+}
+
+void BoxCopy::ChooseKernel(bool streams) {
   if (!loops_.empty() && Spans(loops_[0].to, grid_.size) && (!streams || grid_.size < kLongRow)) {
     if (TryFill(4 * kMoveVectorBytes) || TryTranspose() || TryChannels() || TryShuffle() || TryFill(kMoveVectorBytes))
       return;
@@ -139,6 +162,11 @@ bool BoxCopy::TryShuffle() {
 void BoxCopy::Loop(int depth, const std::byte* from, std::byte* to) const {
   if (depth > 0) {
     const MoveAxis& axis = loops_[depth - 1];
+    if (depth - 1 == repeat_) {
+      Loop(depth - 1, from, to);
+      const MoveGrid repeats = {static_cast<size_t>(axis.to), {axis.count - 1, 0, axis.to}, {1, 0, 0}};
+      return Kernels().move.fill(to + block_start_, to + block_start_ + axis.to, repeats);
+    }
     for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(axis.count); ++i) {
       Loop(depth - 1, from + (i * axis.from), to + (i * axis.to));
     }

@@ -27,6 +27,8 @@ class BoxCopy {
  private:
   void Arrange(const MoveAxes& axes);
   void Reverse(MoveAxis& axis);
+  int FindRepeat() const;
+  void ChooseKernel(bool streams);
   MoveAxis TakeLongLoop();
   bool TryFill(size_t least_row_size);
   bool TryTranspose();
@@ -37,6 +39,10 @@ class BoxCopy {
   ptrdiff_t from_start_ = 0;
   ptrdiff_t to_start_ = 0;
   MoveAxes loops_;  // those around the kernel, innermost first
+  // The loop, if any, that makes one block of the destination and then copies that. The block starts `block_start_`
+  // bytes from where the kernel is pointed.
+  int repeat_ = -1;
+  ptrdiff_t block_start_ = 0;
   MoveGrid grid_;
   // Without a kernel, `pattern_` is shuffled over the periods in grid_.inner, and then once more at grid_.outer.
   MoveKernels::GridKernel kernel_ = nullptr;

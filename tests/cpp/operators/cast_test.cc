@@ -94,6 +94,23 @@ TEST(Expand, KeepsEveryBit) {
   }
 }
 
+// A block that takes more than a row copy to make is made once, and copied from the output.
+TEST(Expand, RepeatsBlocksOfAnyLayout) {
+  Random random(1);
+  for (const aclDataType dtype : {ACL_UINT8, ACL_FLOAT, ACL_COMPLEX128}) {
+    for (const Shape& strides :
+         {Shape{999, 0, 0, -1}, {999, 0, 1, 0}, {999, 0, 1, 20}, {0, 0, -1, 20}, {-999, 0, 40, 2}}) {
+      for (const Shape& size : {Shape{3, 9, 17, 19}, {2, 300, 2, 2}, {2, 130, 1, 10}}) {
+        const Layout layout = Strided(size, strides);
+        const Tensor x = random.WildInput(dtype, {layout.storage}).Clone().View(dtype, layout);
+        const Tensor out(dtype, Dense(size), random.AnyPlacement());
+        ASSERT_TRUE(Succeeds(Expand(x, size, out)));
+        EXPECT_TRUE(SameBits(out, x));
+      }
+    }
+  }
+}
+
 // Each element size has kernels of its own for a few channels, and rows a power of two apart are tiled differently.
 TEST(Copy, BetweenPlanesAndPixels) {
   Random random(1);
