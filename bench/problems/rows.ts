@@ -22,6 +22,7 @@ export const ROWS: Row[] = [
   row("quantize", "float32", CACHED, { to: "int8", axis: 1 }),
   ...alsoAs("transposed", row("quantize", "float32", ODD, { to: "uint8", axis: 0 })),
   row("quantize", "float32", [149, 151, 3], { to: "uint8", axis: 2 }),
+  row("quantize", "float32", [2048, 32], { to: "int8", axis: 0 }),
   row("quantize", "float16", CACHED, { to: "int8" }),
   row("quantize", "bfloat16", ODD, { to: "int8", axis: 1 }),
   row("quantize", "float32", CACHED, { to: "float8_e4m3fn" }),
@@ -75,6 +76,7 @@ export const ROWS: Row[] = [
   ...alsoAs("channels-last", row("globalAveragePool", "float32", [1, 2048, 7, 7])),
   row("globalAveragePool", "float16", [1, 2048, 7, 7]),
   ...alsoAs("channels-last", row("globalAveragePool", "float32", [1, 3, 224, 224])),
+  row("globalAveragePool", "float32", [64, 1024, 14, 14]),
   row("globalAveragePool", "float32", [16, 64, 128, 128]),
 
   row("mean", "float32", ODD, { axes: [0] }),
@@ -87,6 +89,7 @@ export const ROWS: Row[] = [
   ...bothWidths("qr", [10000, 4, 4]),
   row("qr", "float32", [1000, 16, 16]),
   row("qr", "float64", [200, 30, 30]),
+  row("qr", "float32", [300, 32, 32]),
   row("qr", "float64", [32, 32]),
   row("qr", "float32", [64, 64]),
   row("qr", "float64", [100, 100]),

@@ -24,7 +24,8 @@ std::optional<RowBlocks> ChooseRowBlocks(const QrProblem& problem) {
     const int64_t fitting = tuning::kLaneBlockBytes / (n * (n + problem.b_columns) * lanes.element_bytes);
     const int64_t groups = squares / (std::max(fitting, tuning::kLaneBlockAspect) * lanes.group_size) + 1;
     const int64_t height = squares / (groups * lanes.group_size);
-    if (height < tuning::kLaneBlockAspect / 2 || problem.rows < tuning::kMinRowsForLaneBlocks) return std::nullopt;
+    const int64_t least_height = tuning::kLaneBlockAspect / (n <= tuning::kNarrowLaneBlockColumns ? 4 : 2);
+    if (height < least_height || problem.rows < tuning::kMinRowsForLaneBlocks) return std::nullopt;
     return RowBlocks{
         .count = squares / height / lanes.group_size * lanes.group_size, .rows = height * n, .in_lanes = true};
   }

@@ -20,8 +20,10 @@ inline constexpr int64_t kLaneEntriesAlone = 24;
 inline constexpr int64_t kTinyGroup = 64;
 
 // Bits. A tall matrix is cut into row blocks, which go in lanes up to this many columns. They are then this many times
-// as tall as wide, or more if a group would take less than kLaneBlockBytes; half of that is still worth while.
+// as tall as wide, or more if a group would take less than kLaneBlockBytes; half of that is still worth while, and a
+// quarter for narrow ones.
 inline constexpr int64_t kLaneBlockColumns = 20;
+inline constexpr int64_t kNarrowLaneBlockColumns = 12;
 inline constexpr int64_t kLaneBlockAspect = 16;
 inline constexpr int64_t kLaneBlockBytes = int64_t{24} * 1024;
 inline constexpr int64_t kMinRowsForLaneBlocks = 256;
