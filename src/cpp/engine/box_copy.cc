@@ -24,9 +24,10 @@ BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes, bool streams) {
   if (!loops_.empty() && Spans(loops_[0].from, grid_.size) && Spans(loops_[0].to, grid_.size)) {
     grid_.size *= loops_.take(0).count;
   }
+  // The kernel may choose only among the loops inside a repeat.
+  const int repeat = streams ? loops_.size() : FindRepeat();
   MoveAxes outer;
-  for (const int first = streams ? loops_.size() : FindRepeat(); first < loops_.size();)
-    outer.push_back(loops_.take(first));
+  while (loops_.size() > repeat) outer.push_back(loops_.take(repeat));
   const ptrdiff_t block = to_start_;
   ChooseKernel(streams);
   if (outer.empty()) return;

@@ -217,7 +217,7 @@ void MoveChannels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   }
 }
 
-// Six vectors of RGB pixels are a matrix whose rows are a power of two.
+// The RGB pixels in six vectors number a power of two, so a perfect shuffle takes them apart.
 template <class T>
 void RifflePixels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   constexpr size_t kStep = 2 * kMoveVectorBytes;

@@ -62,7 +62,7 @@ void Quantize(const void* in, void* out, size_t blocks, const Scaling& scaling) 
 }
 
 template <class T>
-HWY_NOINLINE void QuantizeRun(const float* x, T* y, size_t blocks, float scale, float zero_point) {
+HWY_NOINLINE void QuantizeRunByDivision(const float* x, T* y, size_t blocks, float scale, float zero_point) {
   Quantize<IntegerCodec<T>>(x, y, blocks, {&scale, &zero_point, blocks * kBlock});
 }
 
@@ -77,7 +77,7 @@ template <class T>
 HWY_INLINE void QuantizeRunByReciprocal(const float* x, T* y, size_t blocks, float scale, float zero_point) {
   constexpr int32_t kOne = 1 << 16;
   constexpr int32_t kMargin = 8;
-  const auto exactly = [&](size_t count) HWY_ATTR { QuantizeRun(x, y, count, scale, zero_point); };
+  const auto exactly = [&](size_t count) HWY_ATTR { QuantizeRunByDivision(x, y, count, scale, zero_point); };
   const bool is_tame = std::abs(scale) > 0x1p-100F && std::abs(scale) < 0x1p100F && std::abs(zero_point) <= 255;
   if (HWY_UNLIKELY(!is_tame)) return exactly(blocks);
 
