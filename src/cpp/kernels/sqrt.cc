@@ -41,7 +41,7 @@ HWY_INLINE void BFloat16Root(const int16_t* in, int16_t* out) {
 }
 
 // For normal positive numbers and zeros, whose conversions are only shifts. Writes nothing if the block has others.
-HWY_INLINE bool TryOrdinaryFloat16Roots(const int16_t* in, int16_t* out) {
+[[maybe_unused]] HWY_INLINE bool TryOrdinaryFloat16Roots(const int16_t* in, int16_t* out) {
   using Codec = Float16Codec;
   const hn::RebindToUnsigned<DI16> d;
   const VI16 codes[] = {hn::LoadU(DI16(), in), hn::LoadU(DI16(), in + (2 * kLanes))};
