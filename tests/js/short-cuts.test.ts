@@ -1,7 +1,7 @@
 // Kernels that WebAssembly alone has, or that it reaches at other lengths than the native targets do.
 import { load } from "laneops";
 import { expect, test } from "vitest";
-import { ARRAYS, bytesOf, gather, noise } from "./support/tensors.js";
+import { ARRAYS, expectSameBits, gather, noise } from "./support/tensors.js";
 
 const ops = await load();
 
@@ -10,7 +10,7 @@ test.each(["uint8", "uint16", "float32"])("%s pixels come apart into planes", (d
     for (const pixels of [16, 31, 32, 33, 63, 64, 65, 95, 1001]) {
       const data = ARRAYS[dtype].from({ length: channels * pixels }, (_, i) => i * 259);
       const x = { data, dtype, shape: [channels, pixels], strides: [1, channels], offset: 0 };
-      expect(bytesOf(ops.copy(x).data).equals(bytesOf(gather(x).data))).toBe(true);
+      expectSameBits(ops.copy(x), gather(x));
     }
   }
 });

@@ -1,5 +1,7 @@
 #include "engine/map_loop.h"
 
+#include <algorithm>
+
 #include "kernels/kernels.h"
 
 namespace laneops {
@@ -32,7 +34,7 @@ void MapLoop::Run(const Tile& tile, const std::byte* x, std::byte* out, std::byt
 // Only huge tensors are streamed, and they should need no more workspace than small ones.
 [[gnu::noinline]] void MapLoop::RunOnStack(const Tile& tile, const std::byte* from, std::byte* to,
                                            const Scaling& scaling) const {
-  alignas(kWorkspaceAlignment) std::byte buffers[2][kTransposingTileBytes];
+  alignas(kWorkspaceAlignment) std::byte buffers[2][std::max(kBufferedTileBytes, kTransposingTileBytes)];
   pipeline_.Run(tile, from, to, {buffers[0], buffers[1]}, scaling);
 }
 

@@ -162,8 +162,7 @@ HWY_INLINE void ShiftIfSmall(const From* in, To* out) {
       return;
     }
   }
-  HWY_UNROLL(1)
-  for (size_t i = 0; i < kBlockOf<double>; i += kStep) kAnyValues(in + i, out + i);
+  Unrolled<From, To, kStep, kAnyValues>(in, out);
 }
 
 template <class From, class To, void (*kAnyValues)(const From*, To*)>

@@ -110,19 +110,16 @@ class Folder {
     }
   }
 
-  // Rows of 16 bytes without gaps, which whole vectors can be loaded across. The last vector overlaps the one before.
+  // Rows of 16 bytes without gaps, which whole vectors can be loaded across.
   static void AdjacentRows(Op op, const T* in, size_t rows, T* out) {
-    const size_t last = rows - kWide;
-    HWY_UNROLL(1)
-    for (size_t row = 0;; row = std::min(row + kWide, last)) {
+    ForEachPiece(rows, kWide, [&](size_t row) HWY_ATTR {
       const T* const first = in + (row * kNarrow);
       V totals = Pairs(Load(op, D(), first), Load(op, D(), first + kWide));
       if constexpr (kNarrow == 4) {
         totals = Pairs(totals, Pairs(Load(op, D(), first + (2 * kWide)), Load(op, D(), first + (3 * kWide))));
       }
       hn::StoreU(totals, D(), out + row);
-      if (row == last) break;
-    }
+    });
   }
 
   // Folds all of a row but its last vector, which starts at `last`.
@@ -146,20 +143,24 @@ class Folder {
     constexpr size_t kStep = hn::MaxLanes(Tag());
     const auto last_lanes = LastLanes(d, length);
     const size_t last = length - kStep;
+    const auto end_of = [&](const T* row) HWY_ATTR { return hn::And(Load(op, d, row + last), last_lanes); };
     HWY_UNROLL(1)
     for (size_t group = 0; group != groups; ++group) {
       const T* const first = in + (static_cast<ptrdiff_t>(group * kRowGroup) * stride);
       const T* const rows[kRowGroup] = {first, first + stride, first + (2 * stride), first + (3 * stride)};
       hn::Vec<Tag> sums[kRowGroup];
-      HWY_UNROLL(4)
-      for (size_t r = 0; r < kRowGroup; ++r) {
-        const auto front = RowUpTo(op, d, rows[r], kOneLoop ? 0 : last);
-        const auto back = hn::And(Load(op, d, rows[r] + last), last_lanes);
-        sums[r] = kOneLoop ? back : Op::Combine(front, back);
-      }
-      HWY_UNROLL(1)
-      for (size_t i = 0; kOneLoop && i < last; i += kStep) {
-        for (size_t r = 0; r < kRowGroup; ++r) sums[r] = Op::Combine(sums[r], Load(op, d, rows[r] + i));
+      if constexpr (kOneLoop) {
+        for (size_t r = 0; r < kRowGroup; ++r) sums[r] = end_of(rows[r]);
+        HWY_UNROLL(1)
+        for (size_t i = 0; i < last; i += kStep) {
+          for (size_t r = 0; r < kRowGroup; ++r) sums[r] = Op::Combine(sums[r], Load(op, d, rows[r] + i));
+        }
+      } else {
+        HWY_UNROLL(4)
+        for (size_t r = 0; r < kRowGroup; ++r) {
+          const auto front = RowUpTo(op, d, rows[r], last);
+          sums[r] = Op::Combine(front, end_of(rows[r]));
+        }
       }
       StoreTotals({Narrowed(sums[0]), Narrowed(sums[1]), Narrowed(sums[2]), Narrowed(sums[3])},
                   out + (group * kRowGroup));

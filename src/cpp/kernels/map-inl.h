@@ -6,9 +6,11 @@
 #define LANEOPS_KERNELS_MAP_INL_H_
 #endif
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "hwy/highway.h"
 #include "kernels/map_kernel.h"
@@ -78,6 +80,17 @@ HWY_INLINE void Unrolled(const In* in, Out* out) {
 template <class In, class Out, size_t kLanes, void (*kBody)(const In*, Out*)>
 constexpr MapKernel VectorKernel() {
   return BlockKernel<In, Out, kBlockVectors * kLanes, &Unrolled<In, Out, kLanes, kBody>>();
+}
+
+// Calls fn(start) for pieces of `step` that cover `count`, which is at least that. The last overlaps the one before it.
+template <class Index, class Fn>
+HWY_INLINE void ForEachPiece(Index count, std::type_identity_t<Index> step, Fn fn) {
+  const Index last = count - step;
+  HWY_UNROLL(1)
+  for (Index start = 0;; start = std::min(start + step, last)) {
+    fn(start);
+    if (start == last) break;
+  }
 }
 
 // Adding this to a number below 2^51 leaves the nearest integer in the low bits.

@@ -160,7 +160,7 @@ void Fill(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   (is_wide ? kFillRows<DWide> : kFillRows<D16>)[std::countr_zero(grid.size)](from, to, grid);
 }
 
-// Reads along the source's rows. The last squares in each direction overlap those before them.
+// Reads along the source's rows.
 template <class T, class D = DWide>
 void TransposeItems(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   constexpr ptrdiff_t kSize = sizeof(T);
@@ -168,21 +168,18 @@ void TransposeItems(const std::byte* from, std::byte* to, const MoveGrid& grid) 
   constexpr ptrdiff_t kRows = hn::MaxLanes(D()) / kSize;
   const ptrdiff_t from_stride = grid.inner.from;
   const ptrdiff_t to_stride = grid.outer.to;
-  const ptrdiff_t last_row = static_cast<ptrdiff_t>(grid.inner.count) - kRows;
-  const ptrdiff_t last_column = static_cast<ptrdiff_t>(grid.outer.count) - kColumns;
+  const auto rows = static_cast<ptrdiff_t>(grid.inner.count);
+  const auto columns = static_cast<ptrdiff_t>(grid.outer.count);
   if constexpr (kRows > kColumns) {
-    if (last_row < 0) return TransposeItems<T, hn::Half<D>>(from, to, grid);
+    if (rows < kRows) return TransposeItems<T, hn::Half<D>>(from, to, grid);
   }
-  for (ptrdiff_t row = 0;; row = std::min(row + kRows, last_row)) {
+  ForEachPiece(rows, kRows, [&](ptrdiff_t row) HWY_ATTR {
     const std::byte* const source = from + (row * from_stride);
     std::byte* const target = to + (row * kSize);
-    HWY_UNROLL(1)
-    for (ptrdiff_t column = 0; column <= last_column; column = std::min(column + kColumns, last_column)) {
+    ForEachPiece(columns, kColumns, [&](ptrdiff_t column) HWY_ATTR {
       TransposeSquares<T, D>(source + (column * kSize), from_stride, target + (column * to_stride), to_stride);
-      if (column == last_column) break;
-    }
-    if (row == last_row) break;
-  }
+    });
+  });
 }
 
 void Transpose(const std::byte* from, std::byte* to, const MoveGrid& grid) {
@@ -195,9 +192,7 @@ template <class T, size_t kChannels, bool kToPacked>
 void MoveChannels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   const hn::ScalableTag<T> d;
   const ptrdiff_t plane = kToPacked ? grid.outer.from : grid.outer.to;
-  const size_t last = (grid.inner.count * sizeof(T)) - kWide;
-  HWY_UNROLL(1)
-  for (size_t offset = 0;; offset = std::min(offset + kWide, last)) {
+  ForEachPiece(grid.inner.count * sizeof(T), kWide, [&](size_t offset) HWY_ATTR {
     hn::Vec<decltype(d)> v[kChannels];
     if constexpr (kToPacked) {
       auto* const pixels = reinterpret_cast<T*>(to + (offset * kChannels));
@@ -213,8 +208,7 @@ void MoveChannels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
       if constexpr (kChannels == 4) hn::LoadInterleaved4(d, pixels, v[0], v[1], v[2], v[3]);
       for (ptrdiff_t i = 0; i < std::ssize(v); ++i) StoreBytes(hn::BitCast(DWide(), v[i]), to + (i * plane) + offset);
     }
-    if (offset == last) break;
-  }
+  });
 }
 
 // The RGB pixels in six vectors number a power of two, so a perfect shuffle takes them apart.
@@ -223,9 +217,7 @@ void RifflePixels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
   constexpr size_t kStep = 2 * kMoveVectorBytes;
   const hn::Full128<T> d;
   const ptrdiff_t plane = grid.outer.to;
-  const size_t last = (grid.inner.count * sizeof(T)) - kStep;
-  HWY_UNROLL(1)
-  for (size_t offset = 0;; offset = std::min(offset + kStep, last)) {
+  ForEachPiece(grid.inner.count * sizeof(T), kStep, [&](size_t offset) HWY_ATTR {
     hn::Vec<decltype(d)> v[6];
     for (size_t i = 0; i < std::size(v); ++i)
       v[i] = hn::BitCast(d, LoadBytes(D16(), from + (3 * offset) + (i * kMoveVectorBytes)));
@@ -233,8 +225,7 @@ void RifflePixels(const std::byte* from, std::byte* to, const MoveGrid& grid) {
     for (ptrdiff_t i = 0; i < std::ssize(v); ++i) {
       StoreBytes(hn::BitCast(D16(), v[i]), to + (i / 2 * plane) + offset + (i % 2 * kMoveVectorBytes));
     }
-    if (offset == last) break;
-  }
+  });
 }
 
 // WebAssembly engines are slow at the irregular shuffles that Highway takes three channels apart with.

@@ -77,9 +77,8 @@ template <class T>
 HWY_INLINE void QuantizeRunByReciprocal(const float* x, T* y, size_t blocks, float scale, float zero_point) {
   constexpr int32_t kOne = 1 << 16;
   constexpr int32_t kMargin = 8;
-  const auto exactly = [&](size_t count) HWY_ATTR { QuantizeRunByDivision(x, y, count, scale, zero_point); };
   const bool is_tame = std::abs(scale) > 0x1p-100F && std::abs(scale) < 0x1p100F && std::abs(zero_point) <= 255;
-  if (HWY_UNLIKELY(!is_tame)) return exactly(blocks);
+  if (HWY_UNLIKELY(!is_tame)) return QuantizeRunByDivision(x, y, blocks, scale, zero_point);
 
   const hn::ScalableTag<uint16_t> d_halves;
   const VF factor = hn::Set(DF(), kOne / scale);
@@ -94,7 +93,7 @@ HWY_INLINE void QuantizeRunByReciprocal(const float* x, T* y, size_t blocks, flo
       return hn::ShiftRight<16>(estimate);
     });
     const auto is_clear = hn::Ne(hn::And(hn::BitCast(DI(), least), Ints(kOne - (2 * kMargin))), Ints(0));
-    if (HWY_UNLIKELY(!hn::AllTrue(DI(), is_clear))) exactly(1);
+    if (HWY_UNLIKELY(!hn::AllTrue(DI(), is_clear))) QuantizeRunByDivision(x, y, 1, scale, zero_point);
   }
 }
 

@@ -63,6 +63,7 @@ LaneMatrix LaneQr::PackAndFactor(const QrOperands& operands, int64_t first, int6
   return InLanes(b.data, problem_.reflectors(), problem_.b_columns);
 }
 
+// A BoxCopy could do this, but would be planned anew for every group, however small.
 void LaneQr::Transpose(const Matrices& dense, int64_t count, std::byte* lanes, bool packs) const {
   const size_t real_size = SizeOf(RealOf(problem_.dtype));
   const auto step = static_cast<ptrdiff_t>(real_size);
