@@ -3,7 +3,7 @@ add_executable(bench_tile tile.cc)
 
 if(EMSCRIPTEN)
   # Node 24 and later choose the relaxed-SIMD build.
-  target_link_libraries(bench_tile PRIVATE laneops_linalg_relaxed)
+  target_link_libraries(bench_tile PRIVATE laneops_kernels_relaxed laneops_planner laneops_pool_single)
   target_link_options(bench_tile PRIVATE -Wno-version-check)
   set_target_properties(bench_tile PROPERTIES SUFFIX .cjs)
   return()

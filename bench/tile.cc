@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdio>
 
-#include "kernels/linalg/linalg.h"
+#include "ops/linalg/kernels/linalg_kernels.h"
 
 namespace laneops {
 namespace {
@@ -32,7 +32,7 @@ double Gigaflops(const StripKernels& strips) {
 }  // namespace laneops
 
 int main() {
-  const laneops::LinalgKernels& kernels = laneops::SelectLinalgKernels();
+  const laneops::LinalgKernels& kernels = laneops::LinalgKernels::Get();
   std::printf("{\"float32\": %f, \"float64\": %f}\n", laneops::Gigaflops(kernels[laneops::kFloat32].strips),
               laneops::Gigaflops(kernels[laneops::kFloat64].strips));
 }

@@ -32,13 +32,13 @@ function glueFor(pool: string): string {
 }
 
 const thread = await build({
-  input: join(here, "src/hosts/thread.ts"),
+  input: join(here, "src/backend/hosts/thread.ts"),
   write: false,
   output: { format: "iife", minify: true },
 });
 const worker = thread.output[0].code;
 
-/** The source of `#kind/name`, for each kind in src/generated.d.ts. */
+/** The source of `#kind/name`, for each kind in src/backend/generated.d.ts. */
 const GENERATORS: Record<string, (name: string) => string | Promise<string>> = {
   glue: (pool) => `${glueFor(pool)}\nexport { createNative };`,
   async packed(name) {
@@ -54,7 +54,7 @@ function generated(host: Host): Plugin {
   return {
     name: "laneops",
     resolveId(id) {
-      if (id === "#host") return join(here, "src/hosts", `${host}.ts`);
+      if (id === "#host") return join(here, "src/backend/hosts", `${host}.ts`);
       if (host === "node" && id.startsWith("#packed/")) {
         return { id: `../browser/laneops-${id.slice("#packed/".length)}.js`, external: true };
       }

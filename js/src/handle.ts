@@ -1,6 +1,6 @@
-import { refuse } from "./errors.js";
-import type { Operand } from "./operand.js";
-import type { Runtime } from "./runtime.js";
+import type { Runtime } from "./backend/runtime.js";
+import { refuse } from "./tensors/errors.js";
+import type { Operand } from "./tensors/operand.js";
 
 /** Engines without `using` get the symbol that compilers lower it to. */
 const DISPOSE: typeof Symbol.dispose = (Symbol.dispose ?? Symbol.for("Symbol.dispose")) as typeof Symbol.dispose;

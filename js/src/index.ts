@@ -1,4 +1,3 @@
-export { OpError, type Status } from "./errors.js";
 export { type LoadOptions, load } from "./load.js";
 export type { CalibrateOptions, Calibration } from "./operators/calibrate.js";
 export type { DequantizeOptions } from "./operators/dequantize.js";
@@ -8,6 +7,7 @@ export type { QrMode, QrOptions, QrResult } from "./operators/qr.js";
 export type { QuantizedDType, QuantizeOptions } from "./operators/quantize.js";
 export type { SqrtOptions } from "./operators/sqrt.js";
 export type { Ops } from "./ops.js";
+export { OpError, type Status } from "./tensors/errors.js";
 export type {
   ComplexDType,
   DataOf,
@@ -26,4 +26,4 @@ export type {
   TensorView,
   TypedArray,
   ViewLayout,
-} from "./types.js";
+} from "./tensors/types.js";

@@ -1,10 +1,11 @@
 // Tensors as users hold them.
-import { BOOL, type Data, type ElementType, ENCODED, FLOAT16, FLOAT64, holds, naturalType } from "./dtypes.js";
-import { OUT_OF_MEMORY, show } from "./errors.js";
+
+import { MAX_BYTES, MAX_LIST } from "./backend/runtime.js";
 import { Handle } from "./handle.js";
-import { countOf, type Dims, dense, type Form, type Operand, operand } from "./operand.js";
 import type { Reader } from "./reader.js";
-import { MAX_BYTES, MAX_LIST } from "./runtime.js";
+import { BOOL, type Data, type ElementType, ENCODED, FLOAT16, FLOAT64, holds, naturalType } from "./tensors/dtypes.js";
+import { OUT_OF_MEMORY, show } from "./tensors/errors.js";
+import { countOf, type Dims, dense, type Form, type Operand, operand } from "./tensors/operand.js";
 
 /** Chooses the dtype of plain numbers that have none. Under a rule, a lone number is a list of one. */
 export type NumbersRule = (numbers: readonly unknown[]) => ElementType;

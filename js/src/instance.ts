@@ -1,11 +1,11 @@
-import type { ElementType } from "./dtypes.js";
-import { OUT_OF_MEMORY, refuse } from "./errors.js";
+import type { Runtime } from "./backend/runtime.js";
 import { Leases } from "./handle.js";
-import { dense, type Operand } from "./operand.js";
 import type { Call, Operator } from "./operator.js";
 import { copy } from "./operators/copy.js";
 import { Program, type Purpose } from "./program.js";
-import type { Runtime } from "./runtime.js";
+import type { ElementType } from "./tensors/dtypes.js";
+import { OUT_OF_MEMORY, refuse } from "./tensors/errors.js";
+import { dense, type Operand } from "./tensors/operand.js";
 
 /** How many programs each kind of call remembers. */
 const RECENT_PROGRAMS = 8;

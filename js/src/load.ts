@@ -1,9 +1,9 @@
 import { compileBuild, startWorker } from "#host";
-import { OUT_OF_MEMORY, refuse } from "./errors.js";
-import type { Build, BuildName, NativeOptions, PoolWorker } from "./hosts/host.js";
-import type { Native } from "./native.js";
+import type { Build, BuildName, NativeOptions, PoolWorker } from "./backend/hosts/host.js";
+import type { Native } from "./backend/native.js";
+import { Runtime } from "./backend/runtime.js";
 import { createOps, type Ops } from "./ops.js";
-import { Runtime } from "./runtime.js";
+import { OUT_OF_MEMORY, refuse } from "./tensors/errors.js";
 import { Values } from "./values.js";
 
 /**

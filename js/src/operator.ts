@@ -1,8 +1,8 @@
-import type { ElementType } from "./dtypes.js";
-import type { PlannerName } from "./native.js";
-import type { Dims, Layout, Operand, Slots } from "./operand.js";
+import type { PlannerName } from "./backend/native.js";
 import type { Loop } from "./pieces.js";
 import type { Reader } from "./reader.js";
+import type { ElementType } from "./tensors/dtypes.js";
+import type { Dims, Layout, Operand, Slots } from "./tensors/operand.js";
 import type { Options } from "./values.js";
 
 /** A call's arguments once they have been read. */

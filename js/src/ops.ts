@@ -1,16 +1,17 @@
 // Makes the object that `load` returns.
-import { FLOAT32 } from "./dtypes.js";
+
+import type { Runtime } from "./backend/runtime.js";
 import { Instance } from "./instance.js";
-import type { Operand } from "./operand.js";
 import type { Call, Operator } from "./operator.js";
 import { OPERATORS, type Operators } from "./operators/index.js";
 import { OperatorPlan } from "./plan.js";
 import { Reader } from "./reader.js";
 import { ResidentTensor } from "./resident.js";
 import { assemble, toTensor } from "./results.js";
-import type { Runtime } from "./runtime.js";
+import { FLOAT32 } from "./tensors/dtypes.js";
+import type { Operand } from "./tensors/operand.js";
+import type { DType, DTypeOf, Info, Input, NestedArray, Resident, ScalarOf } from "./tensors/types.js";
 import { toArray } from "./to-array.js";
-import type { DType, DTypeOf, Info, Input, NestedArray, Resident, ScalarOf } from "./types.js";
 
 /**
  * One instance of the library, with a WebAssembly memory of its own.

@@ -1,5 +1,5 @@
 // C++ sees only copies of JavaScript's arrays, so their overlaps are found here.
-import { type Operand, sameNumbers, spanOf, stridesOf } from "./operand.js";
+import { type Operand, sameNumbers, spanOf, stridesOf } from "./tensors/operand.js";
 
 function sameStorage(a: Operand, b: Operand): boolean {
   if (!a.data || !b.data) return a.address !== 0 && a.address === b.address;

@@ -1,5 +1,14 @@
 // Cuts a large call into pieces that pass through WebAssembly memory while they are still in the cache.
-import { countOf, type Dims, isContiguous, type Layout, movingAxes, type Slots, stridesOf, viewOf } from "./operand.js";
+import {
+  countOf,
+  type Dims,
+  isContiguous,
+  type Layout,
+  movingAxes,
+  type Slots,
+  stridesOf,
+  viewOf,
+} from "./tensors/operand.js";
 
 /** The bytes of all of a piece's operands together. */
 const PIECE_BYTES = 256 * 1024;

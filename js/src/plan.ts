@@ -1,12 +1,12 @@
-import { refuse } from "./errors.js";
 import { aliasDispose, Handle } from "./handle.js";
 import type { Instance } from "./instance.js";
-import type { Layout, Operand, Slots } from "./operand.js";
 import type { Call, Operator } from "./operator.js";
 import { Program } from "./program.js";
 import { ResidentTensor } from "./resident.js";
 import { assemble } from "./results.js";
-import type { Plan } from "./types.js";
+import { refuse } from "./tensors/errors.js";
+import type { Layout, Operand, Slots } from "./tensors/operand.js";
+import type { Plan } from "./tensors/types.js";
 
 export class OperatorPlan extends Handle implements Plan<unknown> {
   readonly out: unknown;

@@ -1,12 +1,21 @@
-import { holds } from "./dtypes.js";
-import { NULL_ARGUMENT, OUT_OF_MEMORY, refuse } from "./errors.js";
-import { countOf, dense, type Layout, type Operand, operand, type Slots, sameLayout, sameNumbers } from "./operand.js";
+import { MAX_BYTES, type Reply, type Request, type Runtime, showBytes } from "./backend/runtime.js";
 import type { Call, Operator } from "./operator.js";
 import { overlaps, threatens } from "./overlap.js";
 import { Pieces } from "./pieces.js";
 import { Route } from "./route.js";
-import { MAX_BYTES, type Reply, type Request, type Runtime, showBytes } from "./runtime.js";
 import { Step } from "./step.js";
+import { holds } from "./tensors/dtypes.js";
+import { NULL_ARGUMENT, OUT_OF_MEMORY, refuse } from "./tensors/errors.js";
+import {
+  countOf,
+  dense,
+  type Layout,
+  type Operand,
+  operand,
+  type Slots,
+  sameLayout,
+  sameNumbers,
+} from "./tensors/operand.js";
 
 /** Who wants a program, and for what. */
 export interface Purpose {

@@ -1,8 +1,8 @@
-import { NULL_ARGUMENT } from "./errors.js";
 import { type NumbersRule, readTensor } from "./inputs.js";
 import type { Instance } from "./instance.js";
-import type { Operand } from "./operand.js";
 import type { Call, Operator } from "./operator.js";
+import { NULL_ARGUMENT } from "./tensors/errors.js";
+import type { Operand } from "./tensors/operand.js";
 import { type Options, Values } from "./values.js";
 
 /** Reads all of a call's arguments, tensors included. */

@@ -1,8 +1,10 @@
-import { type Data, type DataOf, type DType, type ElementType, holds } from "./dtypes.js";
-import { refuse } from "./errors.js";
+import { Window } from "./backend/runtime.js";
 import { aliasDispose, Handle } from "./handle.js";
 import { readStrides } from "./inputs.js";
 import type { Instance } from "./instance.js";
+import { Reader } from "./reader.js";
+import { type Data, type DataOf, type DType, type ElementType, holds } from "./tensors/dtypes.js";
+import { refuse } from "./tensors/errors.js";
 import {
   countOf,
   type Dims,
@@ -13,10 +15,8 @@ import {
   sameNumbers,
   UNKNOWN_CAPACITY,
   viewOf,
-} from "./operand.js";
-import { Reader } from "./reader.js";
-import { Window } from "./runtime.js";
-import type { Resident, Tensor } from "./types.js";
+} from "./tensors/operand.js";
+import type { Resident, Tensor } from "./tensors/types.js";
 
 export class ResidentTensor extends Handle implements Resident {
   readonly dtype: DType;

@@ -1,7 +1,7 @@
-import type { DataOf, DType } from "./dtypes.js";
-import type { Dims, Operand, Slots } from "./operand.js";
 import type { Operator } from "./operator.js";
-import type { Tensor } from "./types.js";
+import type { DataOf, DType } from "./tensors/dtypes.js";
+import type { Dims, Operand, Slots } from "./tensors/operand.js";
+import type { Tensor } from "./tensors/types.js";
 
 export function toTensor({ data, shape, type }: Operand): Tensor {
   return { data: data as DataOf[DType], shape: shape.slice(), dtype: type.name };

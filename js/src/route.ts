@@ -1,6 +1,6 @@
-import type { Data } from "./dtypes.js";
-import { type Axis, countOf, type Layout, movingAxes, operand, stridesOf } from "./operand.js";
-import { type Runtime, Window } from "./runtime.js";
+import { type Runtime, Window } from "./backend/runtime.js";
+import type { Data } from "./tensors/dtypes.js";
+import { type Axis, countOf, type Layout, movingAxes, operand, stridesOf } from "./tensors/operand.js";
 
 /** An input's gaps are copied along with it while that moves at most this many times the bytes that it needs. */
 const MAX_WASTE = 4;

@@ -1,7 +1,7 @@
-import type { Data } from "./dtypes.js";
-import type { Operand, Slots } from "./operand.js";
+import { ALIGNMENT, type Reply, type Runtime } from "./backend/runtime.js";
 import type { Route } from "./route.js";
-import { ALIGNMENT, type Reply, type Runtime } from "./runtime.js";
+import type { Data } from "./tensors/dtypes.js";
+import type { Operand, Slots } from "./tensors/operand.js";
 
 /** An operand that passes through the staging block, `place` bytes from its start. */
 interface Staged {

@@ -1,7 +1,7 @@
-import { BOOL, type Data, ENCODED, FLOAT32 } from "./dtypes.js";
-import { OUT_OF_MEMORY, refuse } from "./errors.js";
 import type { Instance } from "./instance.js";
-import { countOf, type Operand } from "./operand.js";
+import { BOOL, type Data, ENCODED, FLOAT32 } from "./tensors/dtypes.js";
+import { OUT_OF_MEMORY, refuse } from "./tensors/errors.js";
+import { countOf, type Operand } from "./tensors/operand.js";
 
 /** Engines end the process, instead of throwing, when arrays grow much past this. */
 const MAX_ITEMS = 2 ** 26;

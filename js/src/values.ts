@@ -1,7 +1,7 @@
-import { BY_NAME, type ElementType } from "./dtypes.js";
-import { NULL_ARGUMENT, refuse, type Status, show } from "./errors.js";
-import type { Dims } from "./operand.js";
-import { MAX_LIST, NONE } from "./runtime.js";
+import { MAX_LIST, NONE } from "./backend/runtime.js";
+import { BY_NAME, type ElementType } from "./tensors/dtypes.js";
+import { NULL_ARGUMENT, refuse, type Status, show } from "./tensors/errors.js";
+import type { Dims } from "./tensors/operand.js";
 
 export type Options = Readonly<Record<string, unknown>>;
 

@@ -21,7 +21,7 @@ foreach(simd simd relaxed)
     set(module laneops-${simd}-${pool})
     add_executable(${module})
     target_link_libraries(${module} PRIVATE
-      laneops_bindings laneops_planner laneops_kernels laneops_linalg_${simd} laneops_pool_${pool})
+      laneops_bindings laneops_planner laneops_kernels_${simd} laneops_pool_${pool})
     target_link_options(${module} PRIVATE ${common_options} ${${pool}_options})
     set_target_properties(${module} PROPERTIES
       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules LINK_DEPENDS "${glue_sources}")

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "engine/threads.h"
-#include "kernels/kernels.h"
 #include "mailbox.h"
-#include "ops/check.h"
 #include "ops/ops.h"
+#include "runtime/check.h"
+#include "runtime/threads.h"
+#include "simd/target.h"
 
 namespace laneops {
 namespace {
@@ -143,7 +143,7 @@ EMSCRIPTEN_BINDINGS(laneops) {
   ExportPlanners();
   constant("mailbox", AddressOf(&mailbox));
   constant("text", AddressOf(text.c_str()));
-  constant("target", AddressOf(Kernels().target));
+  constant("target", AddressOf(SimdTarget()));
   function("configure", Configure);
   function(
       "plan", +[](Address planner, bool internal) { return PhaseOne(reinterpret_cast<Planner>(planner), internal); });

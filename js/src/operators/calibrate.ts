@@ -1,7 +1,7 @@
-import { BY_CODE, INT8 } from "../dtypes.js";
-import type { Layout } from "../operand.js";
 import { axisFromFront, type Operator } from "../operator.js";
-import type { Input, Made, Mode, OutOption, Output, Returned, Tensor } from "../types.js";
+import { BY_CODE, INT8 } from "../tensors/dtypes.js";
+import type { Layout } from "../tensors/operand.js";
+import type { Input, Made, Mode, OutOption, Output, Returned, Tensor } from "../tensors/types.js";
 import type { QuantizedDType } from "./quantize.js";
 
 type CalibrateOut = { readonly scales: Output; readonly zeroPoints?: Output | undefined } | undefined;

@@ -1,5 +1,5 @@
 import { elementwise, type Operator } from "../operator.js";
-import type { DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../types.js";
+import type { DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../tensors/types.js";
 
 export interface Copy<M extends Mode> {
   /**

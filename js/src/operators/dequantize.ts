@@ -1,6 +1,6 @@
+import { NONE } from "../backend/runtime.js";
 import type { Operator } from "../operator.js";
-import { NONE } from "../runtime.js";
-import type { FloatDType, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../types.js";
+import type { FloatDType, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../tensors/types.js";
 import type { QuantizedDType } from "./quantize.js";
 import { readScaled, type Scaling, scaledLoop } from "./scaling.js";
 

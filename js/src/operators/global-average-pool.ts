@@ -1,5 +1,5 @@
 import { batch, type Operator } from "../operator.js";
-import type { DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../types.js";
+import type { DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../tensors/types.js";
 
 export interface GlobalAveragePool<M extends Mode> {
   /**

@@ -1,5 +1,5 @@
 import type { Operator } from "../operator.js";
-import type { Mode } from "../types.js";
+import type { Mode } from "../tensors/types.js";
 import { type Calibrate, calibrate } from "./calibrate.js";
 import { type Cast, cast } from "./cast.js";
 import { type Copy, copy } from "./copy.js";

@@ -11,7 +11,7 @@ import type {
   Output,
   Returned,
   Tensor,
-} from "../types.js";
+} from "../tensors/types.js";
 
 type LstsqOut = { readonly x: Output; readonly rank?: MaybeOutput } | undefined;
 

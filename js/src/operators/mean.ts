@@ -1,5 +1,5 @@
-import type { Layout } from "../operand.js";
 import { axisFromFront, batch, type Operator } from "../operator.js";
+import type { Layout } from "../tensors/operand.js";
 import type {
   ComplexDType,
   DTypeOf,
@@ -12,7 +12,7 @@ import type {
   Mode,
   OutOption,
   Returned,
-} from "../types.js";
+} from "../tensors/types.js";
 
 type MeanDType = FloatDType | Float8DType | ComplexDType;
 

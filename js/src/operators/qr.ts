@@ -1,5 +1,5 @@
 import { batch, type Operator } from "../operator.js";
-import type { DType, DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Output, Returned } from "../types.js";
+import type { DType, DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Output, Returned } from "../tensors/types.js";
 
 const MODES = ["reduced", "complete", "r"] as const;
 /**

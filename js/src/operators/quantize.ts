@@ -1,5 +1,5 @@
 import type { Operator } from "../operator.js";
-import type { Float8DType, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../types.js";
+import type { Float8DType, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../tensors/types.js";
 import { readScaled, type Scaling, scaledLoop } from "./scaling.js";
 
 /**

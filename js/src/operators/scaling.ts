@@ -1,11 +1,12 @@
 // What quantize and dequantize have in common.
-import { FLOAT32, INT32 } from "../dtypes.js";
+
 import type { NumbersRule } from "../inputs.js";
-import type { Dims, Layout, Operand } from "../operand.js";
 import { axisFromFront } from "../operator.js";
 import type { Loop } from "../pieces.js";
 import type { Reader } from "../reader.js";
-import type { Input } from "../types.js";
+import { FLOAT32, INT32 } from "../tensors/dtypes.js";
+import type { Dims, Layout, Operand } from "../tensors/operand.js";
+import type { Input } from "../tensors/types.js";
 import type { Options } from "../values.js";
 
 export interface Scaling {

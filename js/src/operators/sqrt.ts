@@ -10,7 +10,7 @@ import type {
   Mode,
   OutOption,
   Returned,
-} from "../types.js";
+} from "../tensors/types.js";
 
 /**
  * The options of `sqrt`.

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "ops/call.h"
+#include "runtime/call.h"
 
 namespace laneops {
 

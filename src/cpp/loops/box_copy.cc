@@ -1,0 +1,183 @@
+#include "loops/box_copy.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "loops/shuffle_pattern.h"
+#include "simd/move_kernels.h"
+
+namespace laneops {
+namespace {
+
+constexpr size_t kLongLoop = 8;   // steps that pay for entering a loop
+constexpr size_t kLongRow = 256;  // bytes that pay for a call
+
+// Whether the axis steps over exactly `size` bytes.
+bool Spans(ptrdiff_t stride, size_t size) { return stride == static_cast<ptrdiff_t>(size); }
+
+}  // namespace
+
+// NOLINTNEXTLINE(*-member-init): pattern_ is large and rarely used
+BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes, bool streams) {
+  Arrange(axes);
+  grid_.size = element_size;
+  if (!loops_.empty() && Spans(loops_[0].from, grid_.size) && Spans(loops_[0].to, grid_.size)) {
+    grid_.size *= loops_.take(0).count;
+  }
+  // The kernel may choose only among the loops inside a repeat.
+  const int repeat = streams ? loops_.size() : FindRepeat();
+  MoveAxes outer;
+  while (loops_.size() > repeat) outer.push_back(loops_.take(repeat));
+  const ptrdiff_t block = to_start_;
+  ChooseKernel(streams);
+  if (outer.empty()) return;
+  repeat_ = loops_.size();
+  block_start_ = block - to_start_;
+  for (const MoveAxis& axis : outer) loops_.push_back(axis);
+}
+
+// The first loop that repeats, many times over, a dense block that is more than a plain row to make. Without one, the
+// number of loops.
+int BoxCopy::FindRepeat() const {
+  size_t size = grid_.size;
+  for (int i = 0; i < loops_.size() && Spans(loops_[i].to, size); ++i) {
+    size *= loops_[i].count;
+    if (i > 0 && loops_[i].from == 0 && loops_[i].count >= kLongLoop && size >= 4 * kLongRow) return i;
+  }
+  return loops_.size();
+}
+
+void BoxCopy::ChooseKernel(bool streams) {
+  if (!loops_.empty() && Spans(loops_[0].to, grid_.size) && (!streams || grid_.size < kLongRow)) {
+    if (TryFill(4 * kMoveVectorBytes) || TryTranspose() || TryChannels() || TryShuffle() || TryFill(kMoveVectorBytes))
+      return;
+  }
+  kernel_ = streams && grid_.size >= kLongRow ? MoveKernels::Get().stream : MoveKernels::Get().items;
+  grid_.inner = TakeLongLoop();
+  grid_.outer = TakeLongLoop();
+}
+
+// Puts the axes in the order of the destination, and merges those that continue each other.
+void BoxCopy::Arrange(const MoveAxes& axes) {
+  for (MoveAxis axis : axes) {
+    if (axis.count == 1) continue;
+    if (axis.to < 0) Reverse(axis);
+    int place = loops_.size();
+    while (place > 0 && loops_[place - 1].to > axis.to) --place;
+    loops_.insert(place, axis);
+  }
+  for (int i = loops_.size() - 1; i > 0; --i) {
+    MoveAxis& inner = loops_[i - 1];
+    const auto count = static_cast<int64_t>(inner.count);
+    if (loops_[i].from == inner.from * count && loops_[i].to == inner.to * count) inner.count *= loops_.take(i).count;
+  }
+}
+
+void BoxCopy::Reverse(MoveAxis& axis) {
+  const auto last = static_cast<ptrdiff_t>(axis.count - 1);
+  from_start_ += axis.from * last;
+  to_start_ += axis.to * last;
+  axis = {axis.count, -axis.from, -axis.to};
+}
+
+// The innermost long axis, or else the longest.
+MoveAxis BoxCopy::TakeLongLoop() {
+  if (loops_.empty()) return {1, 0, 0};
+  int best = 0;
+  for (int i = 1; i < loops_.size() && loops_[best].count < kLongLoop; ++i) {
+    if (loops_[i].count > loops_[best].count) best = i;
+  }
+  return loops_.take(best);
+}
+
+bool BoxCopy::TryFill(size_t least_row_size) {
+  // Doubling is slow to start, and pays only after many repeats.
+  if (kMoveVectorBytes % grid_.size != 0) least_row_size = std::max(4 * kLongRow, 32 * grid_.size);
+  if (loops_[0].from != 0 || loops_[0].count * grid_.size < least_row_size) return false;
+  kernel_ = MoveKernels::Get().fill;
+  grid_.inner = loops_.take(0);
+  grid_.outer = TakeLongLoop();
+  return true;
+}
+
+bool BoxCopy::TryTranspose() {
+  const size_t size = grid_.size;
+  const auto fills_vector = [size](const MoveAxis& axis) { return axis.count * size >= kMoveVectorBytes; };
+  if (size == kMoveVectorBytes || kMoveVectorBytes % size != 0 || !fills_vector(loops_[0])) return false;
+  for (int i = 1; i < loops_.size(); ++i) {
+    if (!Spans(std::abs(loops_[i].from), size) || !fills_vector(loops_[i])) continue;
+    kernel_ = MoveKernels::Get().transpose;
+    grid_.outer = loops_.take(i);
+    grid_.inner = loops_.take(0);
+    if (grid_.outer.from < 0) Reverse(grid_.outer);
+    return true;
+  }
+  return false;
+}
+
+bool BoxCopy::TryChannels() {
+  const size_t size = grid_.size;
+  for (int other = 1; other < loops_.size(); ++other) {
+    if (!Spans(loops_[other].from, size)) continue;
+    const bool to_packed = loops_[0].count < loops_[other].count;
+    const MoveAxis channels = loops_[to_packed ? 0 : other];
+    const MoveAxis pixels = loops_[to_packed ? other : 0];
+    if (!Spans(to_packed ? pixels.to : pixels.from, size * channels.count) || pixels.count * size < kMaxVectorBytes)
+      break;
+    kernel_ = MoveKernels::Get().channels(size, channels.count, to_packed);
+    if (kernel_ == nullptr) break;
+    grid_ = {size, pixels, channels};
+    loops_.take(other);
+    loops_.take(0);
+    return true;
+  }
+  return false;
+}
+
+bool BoxCopy::TryShuffle() {
+  if (grid_.size >= kMoveVectorBytes) return false;
+  size_t total_size = grid_.size;
+  for (const MoveAxis& axis : loops_) total_size *= axis.count;
+  if (total_size < 4 * kLongRow) return false;  // the pattern would cost more than it saves
+
+  // The short axes make up the pattern, which repeats along the first long one.
+  int along = 0;
+  for (size_t size = grid_.size;; size *= loops_[along++].count) {
+    if (along == loops_.size() || !Spans(loops_[along].to, size)) return false;
+    if (size * loops_[along].count >= kLongRow) break;
+  }
+  const MoveAxis axis = loops_[along];
+  const size_t steps =
+      FindShufflePattern(grid_.size, std::span(loops_.data(), static_cast<size_t>(along) + 1), pattern_);
+  if (steps == 0) return false;
+
+  const auto scaled = [&](size_t count, size_t factor) {
+    return MoveAxis{count, axis.from * static_cast<ptrdiff_t>(factor), axis.to * static_cast<ptrdiff_t>(factor)};
+  };
+  grid_.inner = scaled(axis.count / steps, steps);
+  grid_.outer = scaled(axis.count % steps == 0 ? 0 : 1, axis.count - steps);
+  for (int i = 0; i <= along; ++i) loops_.take(0);
+  return true;
+}
+
+void BoxCopy::Loop(int depth, const std::byte* from, std::byte* to) const {
+  if (depth > 0) {
+    const MoveAxis& axis = loops_[depth - 1];
+    if (depth - 1 == repeat_) {
+      Loop(depth - 1, from, to);
+      const MoveGrid repeats = {static_cast<size_t>(axis.to), {axis.count - 1, 0, axis.to}, {1, 0, 0}};
+      return MoveKernels::Get().fill(to + block_start_, to + block_start_ + axis.to, repeats);
+    }
+    for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(axis.count); ++i) {
+      Loop(depth - 1, from + (i * axis.from), to + (i * axis.to));
+    }
+  } else if (kernel_ != nullptr) {
+    kernel_(from, to, grid_);
+  } else {
+    const auto shuffle = MoveKernels::Get().shuffle;
+    shuffle(from, to, pattern_, grid_.inner);
+    shuffle(from + grid_.outer.from, to + grid_.outer.to, pattern_, grid_.outer);
+  }
+}
+
+}  // namespace laneops

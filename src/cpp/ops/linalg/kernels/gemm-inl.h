@@ -1,0 +1,73 @@
+// The one GEMM. Its operands are parts of real strips, which need no packing.
+#if defined(LANEOPS_LINALG_GEMM_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEOPS_LINALG_GEMM_INL_H_
+#undef LANEOPS_LINALG_GEMM_INL_H_
+#else
+#define LANEOPS_LINALG_GEMM_INL_H_
+#endif
+
+#include "ops/linalg/kernels/strip-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace laneops::HWY_NAMESPACE::linalg {
+
+// One register tile of Gemm, whose first row is `row`. `b` and `c` point at its first column.
+template <bool kTransposed, size_t kRows, size_t kVectors, class T>
+HWY_INLINE void GemmTile(const T* a, const T* b, T* c, size_t row, size_t depth, size_t slope) {
+  constexpr size_t kRowStep = kTransposed ? 1 : kWidth<T>;
+  constexpr size_t kDepthStep = kTransposed ? kWidth<T> : 1;
+  const Tag<T> d;
+  const size_t begin = kTransposed && slope > 0 ? HWY_MIN(row >> (slope - 1), depth) : 0;
+  const size_t end = !kTransposed && slope > 0 ? HWY_MIN((row + kRows) * slope, depth) : depth;
+  c += row * kWidth<T>;
+  Vec<T> sums[kRows][kVectors];
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < kRows; ++i) {
+    for (size_t j = 0; j < kVectors; ++j) sums[i][j] = hn::Load(d, c + i * kWidth<T> + j * kLanes<T>);
+  }
+  const T* a_k = a + row * kRowStep + begin * kDepthStep;
+  HWY_UNROLL(1)
+  for (const T* b_k = b + begin * kWidth<T>; b_k < b + end * kWidth<T>; a_k += kDepthStep, b_k += kWidth<T>) {
+    Vec<T> b_kj[kVectors];
+    for (size_t j = 0; j < kVectors; ++j) b_kj[j] = hn::Load(d, b_k + j * kLanes<T>);
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kRows; ++i) {
+      const Vec<T> a_ik = hn::Set(d, a_k[i * kRowStep]);
+      for (size_t j = 0; j < kVectors; ++j) sums[i][j] = Fma(a_ik, b_kj[j], sums[i][j]);
+    }
+  }
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < kRows; ++i) {
+    for (size_t j = 0; j < kVectors; ++j) hn::Store(sums[i][j], d, c + i * kWidth<T> + j * kLanes<T>);
+  }
+}
+
+// c += a b, or with kTransposed, c += a^T b, where c has `rows` rows and `width` columns. Both are rounded up to whole
+// tiles, and more rows than a tile's to a multiple of kRowMultiple. A `slope` of 1 or 2 saves work by promising that
+// row i of `a` is zero from column (i + 1) * slope on.
+template <bool kTransposed, class T>
+HWY_NOINLINE void Gemm(const T* a, const T* b, T* c, size_t rows, size_t width, size_t depth, size_t slope = 0) {
+  constexpr size_t kHalfTileRows = StripKernels::kRowMultiple;
+  if (kHasHalfTiles && (width - 1) % kTileWidth<T> < kLanes<T> && (rows > kTileRows || kTileRows == kHalfTileRows)) {
+    width -= (width - 1) % kTileWidth<T> + 1;
+    for (size_t row = 0; row < rows; row += kHalfTileRows) {
+      GemmTile<kTransposed, kHalfTileRows, 1>(a, b + width, c + width, row, depth, slope);
+    }
+  }
+  for (size_t row = 0; row < rows; row += kTileRows) {
+    for (size_t column = 0; column < width; column += kTileWidth<T>) {
+      GemmTile<kTransposed, kTileRows, 2>(a, b + column, c + column, row, depth, slope);
+    }
+  }
+}
+
+template <class T>
+void MultiplyAdd(const std::byte* a, const std::byte* b, std::byte* c, size_t rows) {
+  Gemm<false>(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b), reinterpret_cast<T*>(c), rows, kWidth<T>,
+              kWidth<T>);
+}
+
+}  // namespace laneops::HWY_NAMESPACE::linalg
+HWY_AFTER_NAMESPACE();
+
+#endif

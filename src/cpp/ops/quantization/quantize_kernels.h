@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/dtype.h"
+#include "simd/map_kernel.h"
+
+namespace laneops {
+
+struct QuantizeKernels {
+  static const QuantizeKernels& Get();
+
+  // From float32 to one of quantize's output dtypes.
+  MapKernel (*quantize)(DType to);
+  // To float32, from int8, uint8 or float32.
+  MapKernel (*dequantize)(DType from);
+};
+
+}  // namespace laneops

@@ -1,0 +1,286 @@
+// Folds a block along its depth, for any operation whose identity is zero bits.
+//
+// An operation has a lane type `Lane`, Prepare(v), which is applied to each vector of the input, and Combine(a, b).
+// The order of the combinations depends on the block's shape alone, and is a shallow tree.
+#if defined(LANEOPS_SIMD_FOLD_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEOPS_SIMD_FOLD_INL_H_
+#undef LANEOPS_SIMD_FOLD_INL_H_
+#else
+#define LANEOPS_SIMD_FOLD_INL_H_
+#endif
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+
+#include "hwy/highway.h"
+#include "loops/reduce/reduce_kernels.h"
+#include "simd/map-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace laneops::HWY_NAMESPACE {
+
+template <class Op>
+class Folder {
+ public:
+  using T = Op::Lane;
+
+  static void Fold(Op op, const void* in, const FoldBlock& block, void* out) {
+    const auto* from = static_cast<const T*>(in);
+    auto* to = static_cast<T*>(out);
+    if (block.inner == 1 && block.depth_stride == 1) {
+      if (block.depth > kShortRow * kWide) return LongRows(op, from, block, to);
+      if (block.depth * sizeof(T) >= 2 * kCacheLine) return ShortRows<false>(op, D(), from, block, to);
+      if (block.depth == kNarrow && block.outer_stride == kNarrow && block.outer >= kWide) {
+        return AdjacentRows(op, from, block.outer, to);
+      }
+      if (block.depth >= kNarrow) return ShortRows<true>(op, D128(), from, block, to);
+    }
+    const bool is_packed = block.depth_stride == static_cast<ptrdiff_t>(block.inner);
+    for (size_t i = 0; i < block.outer; ++i) {
+      const T* const columns = from + (static_cast<ptrdiff_t>(i) * block.outer_stride);
+      if (is_packed) {
+        PackedColumns(op, columns, block.depth, block.inner, to + (i * block.inner));
+      } else {
+        Columns(op, columns, block.depth, block.inner, block.depth_stride, to + (i * block.inner));
+      }
+    }
+  }
+
+ private:
+  using D = hn::ScalableTag<T>;
+  using D128 = hn::Full128<T>;
+  using V = hn::Vec<D>;
+  using V128 = hn::Vec<D128>;
+
+  static constexpr size_t kWide = kLanesOf<T>;
+  static constexpr size_t kNarrow = hn::MaxLanes(D128());
+  static constexpr size_t kTree = 8;       // vectors that are combined pairwise
+  static constexpr size_t kChain = 16;     // trees that are combined one after the other
+  static constexpr size_t kShortRow = 24;  // vectors
+  static constexpr size_t kRowGroup = 4;
+  static constexpr size_t kPackedWidth = FoldBlock::kMaxPackedElements / FoldBlock::kMaxColumnDepth;
+  static_assert(kTree * kChain == FoldBlock::kMaxColumnDepth);
+
+  template <class Tag>
+  static HWY_INLINE hn::Vec<Tag> Load(Op op, Tag d, const T* in) {
+    return op.Prepare(hn::LoadU(d, in));
+  }
+
+  template <ptrdiff_t kCount = kTree>
+  static HWY_INLINE V Tree(Op op, const T* in, ptrdiff_t stride) {
+    if constexpr (kCount == 1) {
+      return Load(op, D(), in);
+    } else {
+      return Op::Combine(Tree<kCount / 2>(op, in, stride), Tree<kCount / 2>(op, in + (kCount / 2 * stride), stride));
+    }
+  }
+
+  // A row ends in a vector that overlaps the whole ones before it. This keeps the lanes that are its own.
+  template <class Tag>
+  static HWY_INLINE hn::Vec<Tag> LastLanes(Tag d, size_t length) {
+    return hn::Not(hn::VecFromMask(d, hn::FirstN(d, -length % hn::MaxLanes(d))));
+  }
+
+  template <class Vector>
+  static HWY_INLINE V128 Narrowed(Vector v) {
+    if constexpr (hn::MaxLanes(hn::DFromV<Vector>()) == kNarrow) {
+      return v;
+    } else {
+      const hn::Half<hn::DFromV<Vector>> half;
+      return Narrowed(Op::Combine(hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
+    }
+  }
+
+  // Combines each lane with its neighbour, those of `a` first.
+  template <class Vector>
+  static HWY_INLINE Vector Pairs(Vector a, Vector b) {
+    const hn::DFromV<Vector> d;
+    return Op::Combine(hn::ConcatEven(d, b, a), hn::ConcatOdd(d, b, a));
+  }
+
+  // Combines the lanes of four vectors at once, for far fewer shuffles than one at a time.
+  static HWY_INLINE void StoreTotals(const V128 (&rows)[kRowGroup], T* out) {
+    const D128 d;
+    if constexpr (kNarrow == 2) {
+      hn::StoreU(Pairs(rows[0], rows[1]), d, out);
+      hn::StoreU(Pairs(rows[2], rows[3]), d, out + 2);
+    } else {
+      hn::StoreU(Pairs(Pairs(rows[0], rows[1]), Pairs(rows[2], rows[3])), d, out);
+    }
+  }
+
+  // Rows of 16 bytes without gaps, which whole vectors can be loaded across.
+  static void AdjacentRows(Op op, const T* in, size_t rows, T* out) {
+    ForEachPiece(rows, kWide, [&](size_t row) HWY_ATTR {
+      const T* const first = in + (row * kNarrow);
+      V totals = Pairs(Load(op, D(), first), Load(op, D(), first + kWide));
+      if constexpr (kNarrow == 4) {
+        totals = Pairs(totals, Pairs(Load(op, D(), first + (2 * kWide)), Load(op, D(), first + (3 * kWide))));
+      }
+      hn::StoreU(totals, D(), out + row);
+    });
+  }
+
+  // Folds all of a row but its last vector, which starts at `last`.
+  template <class Tag>
+  static HWY_INLINE hn::Vec<Tag> RowUpTo(Op op, Tag d, const T* row, size_t last) {
+    constexpr size_t kStep = hn::MaxLanes(Tag());
+    auto total = hn::Zero(d);
+    size_t i = 0;
+    HWY_UNROLL(1)
+    for (; i + kStep < last; i += 2 * kStep) {
+      total = Op::Combine(total, Op::Combine(Load(op, d, row + i), Load(op, d, row + i + kStep)));
+    }
+    return i < last ? Op::Combine(total, Load(op, d, row + i)) : total;
+  }
+
+  // Folds `groups` groups of rows that are `stride` apart. One loop over a whole group has the least overhead, but
+  // with all but the shortest rows it hides from the CPU's prefetcher that memory is being read in order.
+  template <bool kOneLoop, class Tag>
+  static HWY_NOINLINE void RowGroups(Op op, Tag d, const T* in, size_t length, ptrdiff_t stride, size_t groups,
+                                     T* out) {
+    constexpr size_t kStep = hn::MaxLanes(Tag());
+    const auto last_lanes = LastLanes(d, length);
+    const size_t last = length - kStep;
+    const auto end_of = [&](const T* row) HWY_ATTR { return hn::And(Load(op, d, row + last), last_lanes); };
+    HWY_UNROLL(1)
+    for (size_t group = 0; group != groups; ++group) {
+      const T* const first = in + (static_cast<ptrdiff_t>(group * kRowGroup) * stride);
+      const T* const rows[kRowGroup] = {first, first + stride, first + (2 * stride), first + (3 * stride)};
+      hn::Vec<Tag> sums[kRowGroup];
+      if constexpr (kOneLoop) {
+        for (size_t r = 0; r < kRowGroup; ++r) sums[r] = end_of(rows[r]);
+        HWY_UNROLL(1)
+        for (size_t i = 0; i < last; i += kStep) {
+          for (size_t r = 0; r < kRowGroup; ++r) sums[r] = Op::Combine(sums[r], Load(op, d, rows[r] + i));
+        }
+      } else {
+        HWY_UNROLL(4)
+        for (size_t r = 0; r < kRowGroup; ++r) {
+          const auto front = RowUpTo(op, d, rows[r], last);
+          sums[r] = Op::Combine(front, end_of(rows[r]));
+        }
+      }
+      StoreTotals({Narrowed(sums[0]), Narrowed(sums[1]), Narrowed(sums[2]), Narrowed(sums[3])},
+                  out + (group * kRowGroup));
+    }
+  }
+
+  template <bool kOneLoop, class Tag>
+  static void ShortRows(Op op, Tag d, const T* in, const FoldBlock& block, T* out) {
+    RowGroups<kOneLoop>(op, d, in, block.depth, block.outer_stride, block.outer / kRowGroup, out);
+    HWY_UNROLL(1)
+    for (size_t row = block.outer / kRowGroup * kRowGroup; row < block.outer; ++row) {
+      RowGroups<kOneLoop>(op, d, in + (static_cast<ptrdiff_t>(row) * block.outer_stride), block.depth, 0, 1, out + row);
+    }
+  }
+
+  // Folds at most kChain trees, and what follows them, into one vector. A vector may be loaded from before `in`.
+  static HWY_INLINE V Chain(Op op, const T* in, size_t length) {
+    V trees = hn::Zero(D());
+    size_t i = 0;
+    HWY_UNROLL(1)
+    for (; i + (kTree * kWide) <= length; i += kTree * kWide) {
+      trees = Op::Combine(trees, Tree(op, in + i, kWide));
+    }
+    if (i == length) return trees;
+    V rest = hn::And(Load(op, D(), in + length - kWide), LastLanes(D(), length));
+    HWY_UNROLL(1)
+    for (; i + kWide < length; i += kWide) rest = Op::Combine(rest, Load(op, D(), in + i));
+    return Op::Combine(trees, rest);
+  }
+
+  // Chains are combined pairwise, as a binary counter carries. Recursion would be shorter, but clang 21 miscompiles it
+  // for WebAssembly.
+  static void LongRows(Op op, const T* in, const FoldBlock& block, T* out) {
+    constexpr size_t kChainLength = kChain * kTree * kWide;
+    for (size_t row = 0; row < block.outer; ++row) {
+      const T* const first = in + (static_cast<ptrdiff_t>(row) * block.outer_stride);
+      V pending[std::bit_width(FoldBlock::kMaxRowDepth / kChainLength)];
+      size_t count = 0;
+      for (size_t chain = 0, done = 0; done < block.depth; ++chain, done += kChainLength) {
+        V total = Chain(op, first + done, std::min(kChainLength, block.depth - done));
+        const size_t carries = done + kChainLength < block.depth ? std::countr_one(chain) : count;
+        HWY_UNROLL(1)
+        for (size_t i = 0; i < carries; ++i) total = Op::Combine(pending[--count], total);
+        pending[count++] = total;
+      }
+      const V128 lanes = Narrowed(pending[0]);
+      StoreTotals({lanes, lanes, lanes, lanes}, out + row);
+    }
+  }
+
+  // Whole vectors of columns. Reading a few rows from end to end at a time suits the prefetcher.
+  static HWY_NOINLINE void WholeColumns(Op op, const T* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
+    for (size_t row = 0; row < depth; row += kTree) {
+      const T* const first = in + (static_cast<ptrdiff_t>(row) * stride);
+      const auto add_to_columns = [&](auto fold_rows) HWY_ATTR {
+        HWY_UNROLL(1)
+        for (size_t i = 0; i < width; i += kWide) {
+          const V rows = fold_rows(first + i);
+          hn::StoreU(row == 0 ? rows : Op::Combine(hn::LoadU(D(), out + i), rows), D(), out + i);
+        }
+      };
+      if (const auto left = static_cast<ptrdiff_t>(depth - row); left < static_cast<ptrdiff_t>(kTree)) {
+        add_to_columns([&](const T* column) HWY_ATTR {
+          V rows = Load(op, D(), column);
+          HWY_UNROLL(1)
+          for (ptrdiff_t r = 1; r < left; ++r) rows = Op::Combine(rows, Load(op, D(), column + (r * stride)));
+          return rows;
+        });
+      } else {
+        add_to_columns([&](const T* column) HWY_ATTR { return Tree(op, column, stride); });
+      }
+    }
+  }
+
+  // At most a vector of columns.
+  static HWY_NOINLINE V FewColumns(Op op, const T* in, size_t depth, size_t width, ptrdiff_t stride) {
+    V total = hn::Zero(D());
+    for (size_t first = 0; first < depth; first += kTree) {
+      V rows = hn::Zero(D());
+      HWY_UNROLL(1)
+      for (size_t row = first; row < std::min(first + kTree, depth); ++row) {
+        rows = Op::Combine(rows, op.Prepare(hn::LoadN(D(), in + (static_cast<ptrdiff_t>(row) * stride), width)));
+      }
+      total = Op::Combine(total, rows);
+    }
+    return total;
+  }
+
+  static void Columns(Op op, const T* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
+    if (width < kWide) return hn::StoreU(FewColumns(op, in, depth, width, stride), D(), out);
+    WholeColumns(op, in, depth, width / kWide * kWide, stride, out);
+    if (width % kWide != 0) WholeColumns(op, in + width - kWide, depth, kWide, stride, out + width - kWide);
+  }
+
+  // Narrow rows without gaps, such as RGB pixels, are folded as fewer and wider ones, whose result is then halved
+  // until it is one row.
+  static void PackedColumns(Op op, const T* in, size_t depth, size_t width, T* out) {
+    size_t wide = width;
+    size_t wide_depth = depth;
+    for (; wide < kPackedWidth && wide_depth >= 2 * kTree; wide_depth /= 2) wide *= 2;
+    if (wide == width) return Columns(op, in, depth, width, static_cast<ptrdiff_t>(width), out);
+
+    HWY_ALIGN T totals[(2 * kPackedWidth) + (2 * kWide)];
+    hn::StoreU(hn::Zero(D()), D(), totals + wide);
+    Columns(op, in, wide_depth, wide, static_cast<ptrdiff_t>(wide), totals);
+    const auto add = [&](size_t i, V v, T* to)
+                         HWY_ATTR { hn::StoreU(Op::Combine(hn::LoadU(D(), totals + i), v), D(), to + i); };
+    const size_t rest = (depth * width) - (wide_depth * wide);
+    HWY_UNROLL(1)
+    for (size_t i = 0; i < rest; i += kWide) {
+      add(i, FewColumns(op, in + (wide_depth * wide) + i, 1, std::min(kWide, rest - i), 0), totals);
+    }
+    for (size_t half = wide / 2; half >= width; half /= 2) {
+      HWY_UNROLL(1)
+      for (size_t i = 0; i < half; i += kWide) add(i, hn::LoadU(D(), totals + half + i), half == width ? out : totals);
+    }
+  }
+};
+
+}  // namespace laneops::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
