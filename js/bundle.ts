@@ -1,6 +1,7 @@
 // Makes js/dist from js/src, its declarations and the four WebAssembly modules.
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { gzipAsync } from "@gfx/zopfli";
 import { build, type Plugin } from "rolldown";
 
@@ -9,6 +10,8 @@ type Host = "browser" | "node";
 const here = import.meta.dirname;
 const dist = join(here, "dist");
 const modules = join(here, "../build/wasm/modules");
+/** The one module to bundle, for a quick build. The others then fail to load. */
+const only = process.env.LANEOPS_BUILD;
 const declarations = join(here, "../build/types/src");
 
 /**
@@ -26,6 +29,7 @@ function readGlue(name: string): string {
 }
 
 function glueFor(pool: string): string {
+  if (only) return readGlue(only);
   const glue = readGlue(`simd-${pool}`);
   if (glue !== readGlue(`relaxed-${pool}`)) throw new Error(`the two ${pool} builds no longer have the same glue`);
   return glue;
@@ -42,8 +46,10 @@ const worker = thread.output[0].code;
 const GENERATORS: Record<string, (name: string) => string | Promise<string>> = {
   glue: (pool) => `${glueFor(pool)}\nexport { createNative };`,
   async packed(name) {
+    if (only && name !== only) return `throw new Error("this package was built with LANEOPS_BUILD=${only}");`;
+    const wasm = readFileSync(join(modules, `laneops-${name}.wasm`));
     // Zopfli's gzip is 5% smaller than zlib's, and further iterations gain next to nothing.
-    const gzipped = await gzipAsync(readFileSync(join(modules, `laneops-${name}.wasm`)), { numiterations: 1 });
+    const gzipped = only ? gzipSync(wasm) : await gzipAsync(wasm, { numiterations: 1 });
     const binary = Buffer.from(gzipped).toString("base64");
     return `${readGlue(name)}\nexport { createNative };\nexport const binary = "${binary}";`;
   },
@@ -94,7 +100,10 @@ await Promise.all([
   bundle("require", "node", "cjs"),
 ]);
 writeFileSync(join(dist, "browser/laneops-worker.js"), worker);
-cpSync(modules, join(dist, "wasm"), { recursive: true, filter: (path) => !path.endsWith(".js") });
+cpSync(modules, join(dist, "wasm"), {
+  recursive: true,
+  filter: (path) => path === modules || path.endsWith(`${only ?? ""}.wasm`),
+});
 
 // TypeScript reads declarations as CommonJS or not by the nearest package.json, so `require` needs its own copy.
 for (const folder of ["types", "require"]) {

@@ -9,7 +9,7 @@ set(common_options
   -O2 -fno-rtti --no-entry -Wno-version-check
   -sMODULARIZE -sEXPORT_NAME=createNative -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sTEXTDECODER=2
   -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=wasmMemory,UTF8ToString
-  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lembind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/embind.js -Wl,--wrap=siprintf
+  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lembind
   -sSTACK_SIZE=256KB -sINITIAL_MEMORY=1MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB)
 set(single_options "")
 set(threads_options
@@ -18,12 +18,12 @@ set(threads_options
 
 foreach(simd simd relaxed)
   foreach(pool single threads)
-    set(module laneops-${simd}-${pool})
+    set(module ${simd}-${pool})
     add_executable(${module})
     target_link_libraries(${module} PRIVATE
       laneops_bindings laneops_planner laneops_kernels_${simd} laneops_pool_${pool})
     target_link_options(${module} PRIVATE ${common_options} ${${pool}_options})
     set_target_properties(${module} PROPERTIES
-      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules LINK_DEPENDS "${glue_sources}")
+      OUTPUT_NAME laneops-${module} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules LINK_DEPENDS "${glue_sources}")
   endforeach()
 endforeach()

@@ -129,13 +129,6 @@ void ExportPlanners() {
 
 }  // namespace
 
-// Embind alone calls sprintf, to show the address of a type that was never bound. The linker sends it here, and the
-// download is 2 kB smaller.
-extern "C" int __wrap_siprintf(char* out, const char* /*format*/, ...) {
-  *out = '\0';
-  return 0;
-}
-
 EMSCRIPTEN_BINDINGS(laneops) {
   using emscripten::constant;
   using emscripten::function;

@@ -3,8 +3,10 @@ import { vi } from "vitest";
 
 export const hasRelaxedSimd = (await load()).info().relaxedSimd;
 
-/** The builds that this engine can run. */
-export const BUILDS = hasRelaxedSimd ? ["simd", "relaxed"] : ["simd"];
+/** The builds that were made and that this engine can run. */
+export const BUILDS = (hasRelaxedSimd ? ["simd", "relaxed"] : ["simd"]).filter(
+  (build) => process.env.LANEOPS_BUILD?.startsWith(build) ?? true,
+);
 
 /** Loads as an engine would that knows only the instructions of `build`. */
 export async function loadBuild(build, options = {}) {
