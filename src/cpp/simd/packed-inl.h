@@ -1,0 +1,66 @@
+// Moves a block of packed codes to and from a vector with one code in each byte.
+//
+// Two 4-bit codes share a byte, the first in the low half. Eight bits do, the first at the top.
+#if defined(LANEOPS_SIMD_PACKED_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEOPS_SIMD_PACKED_INL_H_
+#undef LANEOPS_SIMD_PACKED_INL_H_
+#else
+#define LANEOPS_SIMD_PACKED_INL_H_
+#endif
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "hwy/highway.h"
+#include "simd/codecs-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace laneops::HWY_NAMESPACE {
+
+using DU8 = hn::ScalableTag<uint8_t>;
+using VU8 = hn::Vec<DU8>;
+
+// What each 4-bit code stands for.
+using NibbleTable = std::array<int8_t, 16>;
+inline constexpr NibbleTable kInt4Values = {0, 1, 2, 3, 4, 5, 6, 7, -8, -7, -6, -5, -4, -3, -2, -1};
+inline constexpr NibbleTable kUint4Values = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+HWY_INLINE VI8 LoadTable(const NibbleTable& table) { return Hoisted(hn::LoadDup128(DI8(), table.data())); }
+
+// The kBlock codes in kBlock / 2 bytes, each from 0 to 15.
+HWY_INLINE VI8 LoadNibbles(const uint8_t* in) {
+  const VI16 pairs = hn::PromoteTo(DI16(), hn::LoadU(hn::Rebind<uint8_t, DI16>(), in));
+  return hn::BitCast(DI8(), hn::And(hn::Or(pairs, hn::ShiftLeft<4>(pairs)), Constant(DI16(), 0x0F0F)));
+}
+
+// Stores the low halves of 2 * kBlock bytes in kBlock bytes.
+HWY_INLINE void StoreNibbles(VI8 first, VI8 second, uint8_t* out) {
+  const auto pairs = [](VI8 codes) HWY_ATTR {
+    const VI16 both = hn::And(hn::BitCast(DI16(), codes), Constant(DI16(), 0x0F0F));
+    return hn::And(hn::Or(both, hn::ShiftRight<4>(both)), Constant(DI16(), 0xFF));
+  };
+  hn::StoreU(hn::OrderedDemote2To(DU8(), pairs(first), pairs(second)), DU8(), out);
+}
+
+// Masks number their bits from the bottom of each byte, and packed bits from the top.
+HWY_INLINE VI8 InBitOrder(VI8 bytes) { return hn::Reverse8(DI8(), bytes); }
+
+// The kBlock bits in kBlock / 8 bytes, each as +1 or -1.
+HWY_INLINE VI8 LoadSigns(const uint8_t* in) {
+  uint8_t bits[8] = {};
+  hwy::CopyBytes<kBlock / 8>(in, bits);
+  return InBitOrder(hn::IfThenElse(hn::LoadMaskBits(DI8(), bits), Constant(DI8(), 1), Constant(DI8(), -1)));
+}
+
+// Stores a 1 for each of kBlock bytes that is above zero.
+HWY_INLINE void StoreSigns(VI8 values, uint8_t* out) {
+  uint8_t bits[8];
+  hn::StoreMaskBits(DI8(), hn::Gt(InBitOrder(values), hn::Zero(DI8())), bits);
+  hwy::CopyBytes<kBlock / 8>(bits, out);
+}
+
+}  // namespace laneops::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
