@@ -7,7 +7,7 @@
 
 #include "core/arithmetic.h"
 #include "ops/linalg/kernels/linalg_kernels.h"
-#include "ops/linalg/matrices.h"
+#include "ops/linalg/matrix_copy.h"
 
 namespace laneops {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "ops/linalg/matrices.h"
+#include "ops/linalg/matrix_copy.h"
 #include "ops/linalg/strips.h"
 
 namespace laneops {

@@ -36,12 +36,4 @@ inline constexpr int64_t kMinStripBlocks = 3;
 inline constexpr int64_t kBundleBytes = int64_t{1152} * 1024;
 inline constexpr int64_t kBundleStrips = 4;
 
-// Work is counted as rows * the columns of A, B and Q * the shorter side of A. A task, and so a thread, gets at least
-// this much.
-inline constexpr double kTaskWork = 1 << 17;
-// What a matrix costs apart from its arithmetic.
-inline constexpr double kMatrixOverhead = 64;
-// Threads share one matrix from this much work on.
-inline constexpr double kSharedMatrixWork = 1 << 22;
-
 }  // namespace laneops::tuning

@@ -9,6 +9,7 @@
 #include <cstddef>
 
 #include "hwy/highway.h"
+#include "simd/fma-inl.h"
 
 // For functions whose copies are worth a few percent of speed, but not their download.
 #undef LANEOPS_INLINE_IF_NATIVE
@@ -29,27 +30,6 @@ template <class T>
 using Vec = hn::Vec<Tag<T>>;
 template <class T>
 inline constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
-
-// a * b + c and c - a * b, fused where the target can. Highway does not use relaxed SIMD for these.
-template <class V>
-HWY_INLINE V Fma(V a, V b, V c) {
-#ifdef __wasm_relaxed_simd__
-  if constexpr (sizeof(hn::TFromV<V>) == 4) return V{wasm_f32x4_relaxed_madd(a.raw, b.raw, c.raw)};
-  return V{wasm_f64x2_relaxed_madd(a.raw, b.raw, c.raw)};
-#else
-  return hn::MulAdd(a, b, c);
-#endif
-}
-
-template <class V>
-HWY_INLINE V Fnma(V a, V b, V c) {
-#ifdef __wasm_relaxed_simd__
-  if constexpr (sizeof(hn::TFromV<V>) == 4) return V{wasm_f32x4_relaxed_nmadd(a.raw, b.raw, c.raw)};
-  return V{wasm_f64x2_relaxed_nmadd(a.raw, b.raw, c.raw)};
-#else
-  return hn::NegMulAdd(a, b, c);
-#endif
-}
 
 // One number per lane. If complex, its two vectors are the real and the imaginary parts. If real, each vector is
 // independent of the others, and more than one hides the latency of the arithmetic.

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "ops/linalg/batch.h"
+#include "loops/batch.h"
 #include "ops/linalg/lstsq/minimum_norm.h"
 #include "ops/linalg/qr/factorization.h"
 #include "ops/linalg/qr/lane_qr.h"
@@ -41,7 +41,7 @@ class LstsqPlan final : public Plan {
         rcond_(rcond),
         triangular_(qr_->problem().dtype, qr_->problem().columns, qr_->problem().b_columns),
         minimum_norm_(Remainder(qr_->problem(), attempt), rcond) {
-    batch_.Schedule(*qr_);
+    batch_.Schedule(qr_->problem().work(), qr_->group_size());
     if (attempt == Attempt::kEmpty) return;
     const QrProblem& problem = qr_->problem();
     // The stages take turns in the same memory.
@@ -57,10 +57,10 @@ class LstsqPlan final : public Plan {
   }
 
   void Run(const Origins& origins, std::byte* workspace) const override {
-    batch_.ForEachTask(origins, [&](const Batch::Runs& runs, int64_t begin, int64_t end, int worker) {
+    batch_.ForEachTask(origins, [&](const Batch::Runs& runs, int64_t end, int worker) {
       std::byte* const memory = workspace + worker * worker_.size();
-      if (attempt_ == Attempt::kLanes) return SolveInLanes(runs, begin, end, memory);
-      for (int64_t index = begin; index < end; ++index) {
+      if (attempt_ == Attempt::kLanes) return SolveInLanes(runs, end, memory);
+      for (int64_t index = 0; index < end; ++index) {
         SetRank(runs, index, Solve(runs[kA].From(index), runs[kB].From(index), runs[kX].From(index), memory));
       }
     });
@@ -93,9 +93,9 @@ class LstsqPlan final : public Plan {
     return minimum_norm_.Solve(r, c, x, memory);
   }
 
-  void SolveInLanes(const Batch::Runs& runs, int64_t begin, int64_t end, std::byte* memory) const {
+  void SolveInLanes(const Batch::Runs& runs, int64_t end, std::byte* memory) const {
     const QrOperands operands = {.a = runs[kA], .b = runs[kB], .c = runs[kX]};
-    for (int64_t first = begin; first < end; first += qr_->group_size()) {
+    for (int64_t first = 0; first < end; first += qr_->group_size()) {
       const int64_t count = std::min(qr_->group_size(), end - first);
       double conditions[kMaxLaneGroup];
       static_cast<const LaneQr&>(*qr_).Solve(operands, first, count, ForQr(memory), conditions);
@@ -124,14 +124,13 @@ class LstsqPlan final : public Plan {
 PlanPtr MakeLstsqPlan(const View& a, const View& b, const View& x, const View* rank, DType dtype, double rcond,
                       int threads) {
   Batch batch({&a, &b, &x, rank}, a.rank() - 2);
-  const QrProblem problem = {.dtype = dtype,
-                             .rows = a.shape[a.rank() - 2],
-                             .columns = a.shape.back(),
-                             .b_columns = b.rank() == a.rank() ? b.shape.back() : 1,
-                             .converts = batch.Converts(dtype),
-                             .dense = batch.IsDense(dtype)};
+  QrProblem problem = {.dtype = dtype,
+                       .rows = a.shape[a.rank() - 2],
+                       .columns = a.shape.back(),
+                       .b_columns = b.rank() == a.rank() ? b.shape.back() : 1};
+  problem.NoteLayouts({batch[0], batch[1], batch[2]});
   const Attempt attempt = ChooseAttempt(problem, batch.run_length());
-  const int sharing = batch.DivideThreads(problem, threads);
+  const int sharing = batch.DivideThreads(problem.work(), threads);
   FactorizationPtr qr = attempt == Attempt::kLanes ? MakeFactorization<LaneQr>(problem)
                                                    : ChooseFactorization(problem, batch.run_length(), sharing);
   return qr ? MakePlan<LstsqPlan>(batch, std::move(qr), attempt, rcond) : nullptr;

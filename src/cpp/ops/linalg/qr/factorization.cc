@@ -38,9 +38,9 @@ std::optional<RowBlocks> ChooseRowBlocks(const QrProblem& problem) {
 
 }  // namespace
 
-int64_t Factorization::GroupsPerTask() const {
-  const double work = (problem_.work() + tuning::kMatrixOverhead) * static_cast<double>(group_size_);
-  return static_cast<int64_t>(tuning::kTaskWork / work) + 1;
+void QrProblem::NoteLayouts(std::initializer_list<Matrices> operands) {
+  converts = std::ranges::any_of(operands, [&](const Matrices& run) { return !run.empty() && run.dtype != dtype; });
+  dense = std::ranges::all_of(operands, [&](const Matrices& run) { return run.empty() || run.IsDense(dtype); });
 }
 
 int64_t ReserveMatrix(WorkspaceLayout& layout, DType dtype, int64_t rows, int64_t columns) {

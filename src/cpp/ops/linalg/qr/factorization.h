@@ -4,13 +4,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <new>
 #include <utility>
 
 #include "loops/transfer.h"
 #include "ops/linalg/kernels/linalg_kernels.h"
-#include "ops/linalg/matrices.h"
+#include "ops/linalg/matrix_copy.h"
 #include "runtime/plan.h"
 
 namespace laneops {
@@ -25,6 +26,8 @@ struct QrProblem {
   }
   // Every algorithm's scratch starts with this many bytes for Copy.
   int64_t copy_bytes() const { return converts ? kTransferScratch : 0; }
+  // Sets `converts` and `dense`.
+  void NoteLayouts(std::initializer_list<Matrices> operands);
 
   DType dtype = kFloat32;  // one that kernels compute in
   int64_t rows = 0;
@@ -69,8 +72,6 @@ class Factorization {
 
   const QrProblem& problem() const { return problem_; }
   int64_t group_size() const { return group_size_; }
-  // The groups that are worth handing to a thread.
-  int64_t GroupsPerTask() const;
   int64_t state_bytes() const { return state_.size(); }
   int64_t scratch_bytes() const { return scratch_.size(); }
 

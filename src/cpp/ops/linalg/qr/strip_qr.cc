@@ -4,6 +4,7 @@
 #include <numeric>
 #include <thread>
 
+#include "loops/batch.h"
 #include "ops/linalg/tuning.h"
 #include "runtime/threads.h"
 
@@ -18,7 +19,7 @@ StripQr::StripQr(const QrProblem& problem, int threads)
       all_strips_(a_strips_ + strips_.CountFor(problem.b_columns)) {
   const int64_t q_strips = strips_.CountFor(problem.q_columns);
   const int64_t most_strips = std::max({all_strips_, q_strips, int64_t{1}});
-  threads_ = problem.work() < tuning::kSharedMatrixWork ? 1 : static_cast<int>(std::min<int64_t>(threads, most_strips));
+  threads_ = problem.work() < Batch::kSharedWork ? 1 : static_cast<int>(std::min<int64_t>(threads, most_strips));
   bundle_size_ = std::min(tuning::kBundleBytes / strips_.bytes(), tuning::kBundleStrips);
   // The threads finish together only if each has many bundles.
   if (threads_ > 1) bundle_size_ = std::min(bundle_size_, most_strips / (int64_t{16} * threads_));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "loops/batch.h"
 #include "ops/linalg/qr/lane_qr.h"
 #include "ops/linalg/qr/strip_qr.h"
 #include "ops/linalg/tuning.h"
@@ -32,7 +33,7 @@ TallQr::TallQr(const QrProblem& problem, const RowBlocks& blocks, int threads, F
       block_qr_(std::move(block_qr)),
       stack_qr_(std::move(stack_qr)),
       groups_(CeilDiv(blocks.count, block_qr_->group_size())) {
-  groups_per_task_ = block_qr_->GroupsPerTask();
+  groups_per_task_ = Batch::GroupsPerTask(block_qr_->problem().work(), block_qr_->group_size());
   threads_ = static_cast<int>(std::clamp<int64_t>(groups_ / groups_per_task_, 1, threads));
 
   const int64_t stack_rows = stack_qr_->problem().rows;

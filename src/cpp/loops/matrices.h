@@ -1,11 +1,10 @@
-// Strided matrices in memory, and copies between them.
+// Strided matrices in memory.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include "core/dtype.h"
-#include "core/view.h"
 
 namespace laneops {
 
@@ -27,7 +26,7 @@ struct Matrices {
   Matrices Transposed() const;
   Matrices UpsideDown() const;
 
-  // The real part of an entry, for the dtypes that kernels compute in.
+  // The real part of an entry, for float32, float64 and their complex dtypes.
   double Real(int64_t row, int64_t column) const;
   void SetReal(int64_t row, int64_t column, double value) const;
 
@@ -39,11 +38,5 @@ struct Matrices {
   int64_t column_stride = 0;
   int64_t stride = 0;
 };
-
-// Copies `count` matrices of one shape. `scratch` is that of Transfer, for when the dtypes differ.
-void Copy(const Matrices& from, const Matrices& to, std::byte* scratch, int64_t count = 1);
-
-// Sets the first matrix to zero.
-void Clear(const Matrices& to);
 
 }  // namespace laneops
