@@ -3,8 +3,19 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(CODE [[message(STATUS "Installing laneops into ${CMAKE_INSTALL_PREFIX}")]])
-install(TARGETS laneops EXPORT laneops INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY src/cpp/include/ TYPE INCLUDE)
+
+# CANN programs also find each operator's header under aclnnop/level2/, and by its bare name.
+set(operator_header_dir ${PROJECT_SOURCE_DIR}/src/cpp/include/aclnnop)
+file(GLOB operator_headers RELATIVE ${operator_header_dir} CONFIGURE_DEPENDS ${operator_header_dir}/*.h)
+foreach(header IN LISTS operator_headers)
+  file(CONFIGURE OUTPUT include/aclnnop/level2/${header} CONTENT "#include \"aclnnop/${header}\"\n")
+endforeach()
+target_include_directories(laneops INTERFACE
+  $<BUILD_INTERFACE:${operator_header_dir}> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+
+install(TARGETS laneops EXPORT laneops
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/aclnnop)
+install(DIRECTORY src/cpp/include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 if(TARGET hwy::hwy)

@@ -11,23 +11,25 @@ cd "$scratch"
 mv first moved
 lib=$scratch/moved/$4
 
-exported=$(nm --dynamic --defined-only --format=just-symbols "$lib/liblaneops.so" | sort)
-declared=$(grep -rhoP '^LANEOPS_API [^(]*?\K\w+(?=\()' moved/include | sort)
-diff <(echo "$declared") <(echo "$exported")
-[[ $(readelf --dynamic "$lib/liblaneops.so") != *PATH*[:[]/* ]]
-
 generator=(-G Ninja "-DCMAKE_MAKE_PROGRAM=$(type -P ninja)") || generator=()
 if PATH=${LANEOPS_HOST_PATH:-$PATH} type -P cc c++; then
   export PATH=${LANEOPS_HOST_PATH:-$PATH} CC=cc CXX=c++
   unset LDFLAGS CMAKE_PREFIX_PATH CMAKE_C_COMPILER_LAUNCHER CMAKE_CXX_COMPILER_LAUNCHER
 fi
 
+exported=$(nm --dynamic --defined-only --format=just-symbols "$lib/liblaneops.so" | sort)
+declared=$(printf '#include "%s"\n' moved/include/*/*.h | "$CC" -E -P -Imoved/include - | tr '\n' ' ' |
+  grep -oP '"default"\)\)\) [^(]*?\K\w+(?=\()' | sort)
+diff <(echo "$declared") <(echo "$exported")
+[[ $(readelf --dynamic "$lib/liblaneops.so") != *PATH*[:[]/* ]]
+
+units=0
 strict=(-Wall -Wextra -Werror -pedantic -fsyntax-only -Imoved/include)
-for header in moved/include/*/*.h; do
-  printf '#include "%s"\nint unit;\n' "${header#moved/include/}" >unit.c
-  "$CC" -std=c99 "${strict[@]}" unit.c
-  "$CXX" -std=c++11 "${strict[@]}" -x c++ unit.c
+for header in moved/include/*/*.h moved/include/aclnnop/level2/*.h; do
+  printf '#include "%s"\nint unit;\n' "${header#moved/include/}" >"unit_$((++units)).c"
 done
+"$CC" -std=c99 "${strict[@]}" unit_*.c
+"$CXX" -std=c++11 "${strict[@]}" -x c++ unit_*.c
 
 check_examples() {
   [[ $("$1/fit_line") == "height = 1.06 + 1.97 * time, computed with "[A-Z]* ]]

@@ -1,5 +1,5 @@
-add_library(laneops_test_support STATIC EXCLUDE_FROM_ALL
-  buffer.cc call.cc codec.cc main.cc operators.cc random.cc reference.cc tensor.cc vectors.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_library(laneops_test_support STATIC EXCLUDE_FROM_ALL ${sources})
 target_include_directories(laneops_test_support PUBLIC ..)
 target_link_libraries(laneops_test_support PUBLIC laneops GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_definitions(laneops_test_support PUBLIC

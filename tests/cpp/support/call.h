@@ -14,7 +14,7 @@
 
 namespace laneops::test {
 
-// An operator with its arguments. support/operators.h makes one for each operator.
+// An operator with its arguments. CALL, in support/entry.h, makes one.
 struct Call {
   std::function<aclnnStatus(uint64_t* workspace_size, aclOpExecutor** executor)> phase1;
   aclnnStatus (*phase2)(void* workspace, uint64_t workspace_size, aclOpExecutor* executor, aclrtStream stream);

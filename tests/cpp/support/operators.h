@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "support/call.h"
+#include "support/entry.h"
 
 namespace laneops::test {
 

@@ -84,13 +84,18 @@ Tensor::Tensor(aclDataType dtype, const Layout& layout, Placement placement)
 Tensor::Tensor(aclDataType dtype, const Layout& layout, aclFormat format, std::shared_ptr<Buffer> buffer)
     : dtype_(dtype),
       layout_(layout),
+      description_{dtype, format, layout},
       count_(CountOf(layout.shape)),
       dense_(layout.strides == RowMajorStrides(layout.shape)),
       buffer_(std::move(buffer)),
-      handle_(aclCreateTensor(layout.shape.data(), layout.shape.size(), dtype, layout.strides.data(), layout.offset,
-                              format, &layout.storage, 1, data()),
-              aclDestroyTensor),
+      handle_(NewHandle(), aclDestroyTensor),
       positions_(std::make_shared<Shape>()) {}
+
+aclTensor* Tensor::NewHandle() const {
+  const auto& [dtype, format, layout] = description_;
+  return aclCreateTensor(layout.shape.data(), layout.shape.size(), dtype, layout.strides.data(), layout.offset, format,
+                         &layout.storage, 1, data());
+}
 
 Tensor Tensor::Of(aclDataType dtype, const Shape& shape, const std::vector<Value>& values) {
   Tensor tensor(dtype, Dense(shape));
@@ -109,6 +114,19 @@ Tensor Tensor::BroadcastTo(const Shape& shape) const {
 }
 
 Tensor Tensor::WithFormat(aclFormat format) const { return {dtype_, layout_, format, buffer_}; }
+
+Tensor Tensor::AsCodes(aclDataType dtype, int64_t columns) const {
+  const int per_byte = dtype == ACL_FLOAT8_E8M0 ? 1 : dtype == ACL_UINT1 ? 8 : 2;
+  Tensor codes = *this;
+  codes.description_.dtype = dtype;
+  Layout& layout = codes.description_.layout = layout_;
+  layout.offset *= per_byte;
+  layout.storage *= per_byte;
+  for (int axis = 0; axis + 1 < rank(); ++axis) layout.strides[axis] *= per_byte;
+  if (rank() > 0) layout.shape.back() = columns >= 0 ? columns : layout.shape.back() * per_byte;
+  codes.handle_ = {codes.NewHandle(), aclDestroyTensor};
+  return codes;
+}
 
 Tensor Tensor::CloneAs(const Layout& layout, Placement placement) const {
   Tensor clone(dtype_, layout, placement);

@@ -52,6 +52,9 @@ class Tensor {
   Tensor View(aclDataType dtype, const Layout& layout) const;
   Tensor BroadcastTo(const Shape& shape) const;
   Tensor WithFormat(aclFormat format) const;
+  // For a uint8 tensor with dense rows: the library is told that it holds codes of `dtype` (4-bit, 1-bit or e8m0),
+  // `columns` to a row, by default as many as fit. The test still sees bytes.
+  Tensor AsCodes(aclDataType dtype, int64_t columns = -1) const;
 
   // The same elements, bit for bit, in new storage.
   Tensor Clone() const { return CloneAs(Dense(shape())); }
@@ -59,6 +62,8 @@ class Tensor {
 
   explicit operator bool() const { return handle_ != nullptr; }
   aclTensor* handle() const { return handle_.get(); }
+  // Another descriptor of this view, which the caller destroys.
+  aclTensor* NewHandle() const;
   aclDataType dtype() const { return dtype_; }
   const Layout& layout() const { return layout_; }
   const Shape& shape() const { return layout_.shape; }
@@ -79,6 +84,12 @@ class Tensor {
 
   aclDataType dtype_ = ACL_FLOAT;
   Layout layout_;
+  // What the library is told.
+  struct Description {
+    aclDataType dtype = ACL_FLOAT;
+    aclFormat format = ACL_FORMAT_ND;
+    Layout layout;
+  } description_;
   int64_t count_ = 0;
   bool dense_ = true;
   std::shared_ptr<Buffer> buffer_;

@@ -1,9 +1,13 @@
 // Device and host memory, which are the same thing here.
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <string>
 
 #include "acl/acl_rt.h"
 #include "aclnn/device/handle_set.h"
@@ -75,6 +79,15 @@ aclError Fill(const char* function, void* buffer, size_t capacity, int32_t value
   return ACL_SUCCESS;
 }
 
+// Linux's count of free pages leaves out the file cache, which it would give up. Other systems set no limit here.
+size_t AvailableBytes() {
+  std::ifstream report("/proc/meminfo");
+  for (std::string word; report >> word;) {
+    if (size_t kibibytes = 0; word == "MemAvailable:" && report >> kibibytes) return kibibytes * 1024;
+  }
+  return SIZE_MAX;
+}
+
 }  // namespace
 
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
@@ -102,4 +115,15 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream /*stream*/) {
   return Fill(__func__, devPtr, maxCount, value, count);
+}
+
+aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
+  if (free == nullptr || total == nullptr)
+    return RefuseNull(ACL_ERROR_INVALID_PARAM, __func__, free ? "total" : "free");
+  if (attr < ACL_DDR_MEM || attr > ACL_MEM_P2P_HUGE1G) {
+    return Refuse(ACL_ERROR_INVALID_PARAM, __func__, "attr is {}; expected 0 to 17", {static_cast<int>(attr)});
+  }
+  *total = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  *free = std::min(AvailableBytes(), *total);
+  return ACL_SUCCESS;
 }

@@ -1,6 +1,5 @@
 // The runtime's status codes, dtypes and formats.
-#ifndef LANEOPS_ACL_ACL_BASE_H_
-#define LANEOPS_ACL_ACL_BASE_H_
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -11,23 +10,32 @@ typedef int aclError;
 typedef uint16_t aclFloat16;
 typedef void* aclrtStream;
 typedef void* aclrtContext;
+typedef void* aclrtEvent;
 
-#define ACL_SUCCESS 0
-#define ACL_ERROR_NONE 0
-#define ACL_ERROR_INVALID_PARAM 100000
-#define ACL_ERROR_UNINITIALIZE 100001
-#define ACL_ERROR_REPEAT_INITIALIZE 100002
-#define ACL_ERROR_REPEAT_FINALIZE 100037
+// Constants, not macros, so that `::ACL_SUCCESS` compiles. Enumerators are constant expressions in C too.
+#ifdef __cplusplus
+#define LANEOPS_ACL_CODE(name, value) static const int name = value
+#else
+#define LANEOPS_ACL_CODE(name, value) enum { name = value }
+#endif
+LANEOPS_ACL_CODE(ACL_SUCCESS, 0);
+LANEOPS_ACL_CODE(ACL_ERROR_NONE, 0);
+LANEOPS_ACL_CODE(ACL_ERROR_INVALID_PARAM, 100000);
+LANEOPS_ACL_CODE(ACL_ERROR_UNINITIALIZE, 100001);
+LANEOPS_ACL_CODE(ACL_ERROR_REPEAT_INITIALIZE, 100002);
+LANEOPS_ACL_CODE(ACL_ERROR_REPEAT_FINALIZE, 100037);
+LANEOPS_ACL_CODE(ACL_ERROR_BAD_ALLOC, 200000);
+LANEOPS_ACL_CODE(ACL_ERROR_INTERNAL_ERROR, 500000);
+LANEOPS_ACL_CODE(ACL_ERROR_FAILURE, 500001);
+
 #define ACL_ERROR_RT_PARAM_INVALID 107000
 #define ACL_ERROR_RT_INVALID_DEVICEID 107001
 #define ACL_ERROR_RT_CONTEXT_NULL 107002
 #define ACL_ERROR_RT_STREAM_CONTEXT 107003
-#define ACL_ERROR_BAD_ALLOC 200000
 #define ACL_ERROR_RT_MEMORY_ALLOCATION 207001
-#define ACL_ERROR_INTERNAL_ERROR 500000
-#define ACL_ERROR_FAILURE 500001
+#define ACL_ERROR_RT_INTERNAL_ERROR 507000
 
-// No operator takes ACL_STRING, ACL_COMPLEX32, ACL_FLOAT8_E8M0 or a type narrower than a byte.
+// No operator takes ACL_STRING, ACL_COMPLEX32 or a 6-bit float.
 typedef enum LANEOPS_ENUM(aclDataType) {
   ACL_DT_UNDEFINED = -1,
   ACL_FLOAT = 0,
@@ -91,5 +99,3 @@ LANEOPS_API aclFloat16 aclFloatToFloat16(float value);
 
 // The profile in force: "generic" or a chip's name. Null if LANEOPS_SOC names neither.
 LANEOPS_API const char* aclrtGetSocName(void);
-
-#endif  // LANEOPS_ACL_ACL_BASE_H_

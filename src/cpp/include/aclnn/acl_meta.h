@@ -1,6 +1,5 @@
-// Tensor descriptors, integer arrays and executors.
-#ifndef LANEOPS_ACLNN_ACL_META_H_
-#define LANEOPS_ACLNN_ACL_META_H_
+// Tensor descriptors, scalars, arrays, lists and executors.
+#pragma once
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -48,6 +47,27 @@ LANEOPS_API aclIntArray* aclCreateIntArray(const int64_t* value, uint64_t size);
 LANEOPS_API aclnnStatus aclDestroyIntArray(const aclIntArray* array);
 LANEOPS_API aclnnStatus aclGetIntArraySize(const aclIntArray* array, uint64_t* size);
 
+LANEOPS_API aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size);
+LANEOPS_API aclnnStatus aclDestroyFloatArray(const aclFloatArray* array);
+LANEOPS_API aclnnStatus aclGetFloatArraySize(const aclFloatArray* array, uint64_t* size);
+
+LANEOPS_API aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size);
+LANEOPS_API aclnnStatus aclDestroyBoolArray(const aclBoolArray* array);
+LANEOPS_API aclnnStatus aclGetBoolArraySize(const aclBoolArray* array, uint64_t* size);
+
+// Copies one element of `dataType` from `value`. Null if `value` is null or no scalar has that dtype.
+LANEOPS_API aclScalar* aclCreateScalar(void* value, aclDataType dataType);
+LANEOPS_API aclnnStatus aclDestroyScalar(const aclScalar* scalar);
+
+// A list copies the pointers and owns what they point to: destroying the list destroys its members.
+LANEOPS_API aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size);
+LANEOPS_API aclnnStatus aclDestroyTensorList(const aclTensorList* list);
+LANEOPS_API aclnnStatus aclGetTensorListSize(const aclTensorList* list, uint64_t* size);
+
+LANEOPS_API aclScalarList* aclCreateScalarList(const aclScalar* const* value, uint64_t size);
+LANEOPS_API aclnnStatus aclDestroyScalarList(const aclScalarList* list);
+LANEOPS_API aclnnStatus aclGetScalarListSize(const aclScalarList* list, uint64_t* size);
+
 // Phase 2 frees its executor, unless this was called first.
 LANEOPS_API aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor);
 // Frees an executor that is repeatable or has not run.
@@ -60,5 +80,3 @@ LANEOPS_API aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, 
 LANEOPS_API aclnnStatus AclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
 LANEOPS_API aclnnStatus AclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
 LANEOPS_API aclnnStatus AclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
-
-#endif  // LANEOPS_ACLNN_ACL_META_H_

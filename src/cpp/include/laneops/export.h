@@ -1,6 +1,5 @@
 // What makes the public headers valid as both C and C++.
-#ifndef LANEOPS_EXPORT_H_
-#define LANEOPS_EXPORT_H_
+#pragma once
 
 #ifdef __cplusplus
 #define LANEOPS_API extern "C" __attribute__((visibility("default")))
@@ -13,4 +12,8 @@
 #define LANEOPS_ENUM(name) name
 #endif
 
-#endif  // LANEOPS_EXPORT_H_
+// Declares both phases of the operator `name`, given its own parameters.
+// Phase 1, nameGetWorkspaceSize, validates and plans. Phase 2, `name`, computes.
+#define LANEOPS_OPERATOR(name, ...)                                                                               \
+  LANEOPS_API aclnnStatus name##GetWorkspaceSize(__VA_ARGS__, uint64_t* workspaceSize, aclOpExecutor** executor); \
+  LANEOPS_API aclnnStatus name(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream)

@@ -1,6 +1,5 @@
 // The settings and operators that laneops adds to CANN's.
-#ifndef LANEOPS_LANEOPS_H_
-#define LANEOPS_LANEOPS_H_
+#pragma once
 
 #include "aclnn/aclnn_base.h"
 
@@ -24,34 +23,19 @@ LANEOPS_API void laneopsFreeDims(const int64_t* dims);
 #define LANEOPS_DEFAULT_RCOND (-1.0)
 
 // out = (q - zeroPoints) * scales, in `dtype`. The arguments are those of aclnnQuantize.
-LANEOPS_API aclnnStatus laneopsDequantizeGetWorkspaceSize(const aclTensor* q, const aclTensor* scales,
-                                                          const aclTensor* zeroPoints, aclDataType dtype, int32_t axis,
-                                                          aclTensor* out, uint64_t* workspaceSize,
-                                                          aclOpExecutor** executor);
-LANEOPS_API aclnnStatus laneopsDequantize(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                          aclrtStream stream);
+LANEOPS_OPERATOR(laneopsDequantize, const aclTensor* q, const aclTensor* scales, const aclTensor* zeroPoints,
+                 aclDataType dtype, int32_t axis, aclTensor* out);
 
 // Finds the float32 `scales` and int32 `zeroPoints` that quantize `x` to `dtype`, one for each index of `axis`.
 // `zeroPoints` is null when `symmetric` is set.
-LANEOPS_API aclnnStatus laneopsCalibrateGetWorkspaceSize(const aclTensor* x, aclDataType dtype, int32_t axis,
-                                                         bool symmetric, aclTensor* scales, aclTensor* zeroPoints,
-                                                         uint64_t* workspaceSize, aclOpExecutor** executor);
-LANEOPS_API aclnnStatus laneopsCalibrate(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                         aclrtStream stream);
+LANEOPS_OPERATOR(laneopsCalibrate, const aclTensor* x, aclDataType dtype, int32_t axis, bool symmetric,
+                 aclTensor* scales, aclTensor* zeroPoints);
 
 // aclnnLinalgQr with two options. `positive` keeps R's diagonal from being negative. A non-null `permutation`, int32 of
 // shape (..., n), turns on column pivoting: a[:, permutation] = QR. `Q` may be null in mode 2.
-LANEOPS_API aclnnStatus laneopsQrGetWorkspaceSize(const aclTensor* a, int64_t mode, bool positive, aclTensor* Q,
-                                                  aclTensor* R, aclTensor* permutation, uint64_t* workspaceSize,
-                                                  aclOpExecutor** executor);
-LANEOPS_API aclnnStatus laneopsQr(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+LANEOPS_OPERATOR(laneopsQr, const aclTensor* a, int64_t mode, bool positive, aclTensor* Q, aclTensor* R,
+                 aclTensor* permutation);
 
 // The minimum-norm `x` that minimises |ax - b|, for `a` of shape (..., m, n) and `b` of shape (..., m) or (..., m, p).
 // `rank`, int32 of the batch shape, may be null.
-LANEOPS_API aclnnStatus laneopsLstsqGetWorkspaceSize(const aclTensor* a, const aclTensor* b, double rcond, aclTensor* x,
-                                                     aclTensor* rank, uint64_t* workspaceSize,
-                                                     aclOpExecutor** executor);
-LANEOPS_API aclnnStatus laneopsLstsq(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                                     aclrtStream stream);
-
-#endif  // LANEOPS_LANEOPS_H_
+LANEOPS_OPERATOR(laneopsLstsq, const aclTensor* a, const aclTensor* b, double rcond, aclTensor* x, aclTensor* rank);

@@ -1,0 +1,118 @@
+// Scalars, arrays and lists: the arguments of operators other than tensors.
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "aclnn/acl_meta.h"
+#include "aclnn/errors.h"
+
+using namespace laneops;
+
+struct aclScalar {
+  aclDataType dtype;
+  char bytes[16];
+};
+
+struct aclTensorList {
+  std::vector<const aclTensor*> tensors;
+};
+
+struct aclScalarList {
+  std::vector<const aclScalar*> scalars;
+};
+
+struct aclFloatArray {
+  std::vector<float> values;
+};
+
+struct aclBoolArray {
+  std::vector<uint8_t> values;
+};
+
+namespace {
+
+// Null `values` give an empty sequence.
+template <class Sequence, class T>
+Sequence* Create(const char* function, const T* values, uint64_t size) {
+  auto* sequence = new (std::nothrow) Sequence{{values, values + (values != nullptr ? size : 0)}};
+  if (sequence == nullptr) RefuseForMemory(function);
+  return sequence;
+}
+
+template <class Sequence>
+aclnnStatus GetSize(const char* function, const char* name, const Sequence* sequence, uint64_t* size) {
+  if (sequence == nullptr || size == nullptr) {
+    return RefuseNull(ACLNN_ERR_PARAM_NULLPTR, function, sequence ? "size" : name);
+  }
+  const auto& [members] = *sequence;
+  *size = members.size();
+  return ACLNN_SUCCESS;
+}
+
+aclnnStatus Destroy(const auto* object) {
+  delete object;
+  return ACLNN_SUCCESS;
+}
+
+aclnnStatus DestroyWithMembers(const auto* list, auto destroy_member) {
+  if (list == nullptr) return ACLNN_SUCCESS;
+  const auto& [members] = *list;
+  for (const auto* member : members) destroy_member(member);
+  return Destroy(list);
+}
+
+}  // namespace
+
+aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
+  if (value == nullptr) {
+    RefuseNull(ACLNN_ERR_PARAM_NULLPTR, __func__, "value");
+    return nullptr;
+  }
+  auto* scalar = new (std::nothrow) aclScalar{dataType, {}};
+  if (scalar != nullptr) std::memcpy(scalar->bytes, value, aclDataTypeSize(dataType));
+  return scalar;
+}
+
+aclnnStatus aclDestroyScalar(const aclScalar* scalar) { return Destroy(scalar); }
+
+aclFloatArray* aclCreateFloatArray(const float* value, uint64_t size) {
+  return Create<aclFloatArray>(__func__, value, size);
+}
+
+aclnnStatus aclDestroyFloatArray(const aclFloatArray* array) { return Destroy(array); }
+
+aclnnStatus aclGetFloatArraySize(const aclFloatArray* array, uint64_t* size) {
+  return GetSize(__func__, "array", array, size);
+}
+
+aclBoolArray* aclCreateBoolArray(const bool* value, uint64_t size) {
+  return Create<aclBoolArray>(__func__, value, size);
+}
+
+aclnnStatus aclDestroyBoolArray(const aclBoolArray* array) { return Destroy(array); }
+
+aclnnStatus aclGetBoolArraySize(const aclBoolArray* array, uint64_t* size) {
+  return GetSize(__func__, "array", array, size);
+}
+
+aclTensorList* aclCreateTensorList(const aclTensor* const* value, uint64_t size) {
+  return Create<aclTensorList>(__func__, value, size);
+}
+
+aclnnStatus aclDestroyTensorList(const aclTensorList* list) { return DestroyWithMembers(list, aclDestroyTensor); }
+
+aclnnStatus aclGetTensorListSize(const aclTensorList* list, uint64_t* size) {
+  return GetSize(__func__, "list", list, size);
+}
+
+aclScalarList* aclCreateScalarList(const aclScalar* const* value, uint64_t size) {
+  return Create<aclScalarList>(__func__, value, size);
+}
+
+aclnnStatus aclDestroyScalarList(const aclScalarList* list) { return DestroyWithMembers(list, aclDestroyScalar); }
+
+aclnnStatus aclGetScalarListSize(const aclScalarList* list, uint64_t* size) {
+  return GetSize(__func__, "list", list, size);
+}
