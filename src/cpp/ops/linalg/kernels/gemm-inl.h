@@ -1,4 +1,4 @@
-// The one GEMM. Its operands are parts of real strips, which need no packing.
+// Products of parts of real strips, which the register tile reads without packing.
 #if defined(LANEOPS_LINALG_GEMM_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef LANEOPS_LINALG_GEMM_INL_H_
 #undef LANEOPS_LINALG_GEMM_INL_H_
@@ -6,6 +6,7 @@
 #define LANEOPS_LINALG_GEMM_INL_H_
 #endif
 
+#include "loops/gemm/tile-inl.h"
 #include "ops/linalg/kernels/strip-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,25 +22,12 @@ HWY_INLINE void GemmTile(const T* a, const T* b, T* c, size_t row, size_t depth,
   const size_t end = !kTransposed && slope > 0 ? HWY_MIN((row + kRows) * slope, depth) : depth;
   c += row * kWidth<T>;
   Vec<T> sums[kRows][kVectors];
-  HWY_UNROLL(8)
-  for (size_t i = 0; i < kRows; ++i) {
-    for (size_t j = 0; j < kVectors; ++j) sums[i][j] = hn::Load(d, c + i * kWidth<T> + j * kLanes<T>);
-  }
-  const T* a_k = a + row * kRowStep + begin * kDepthStep;
-  HWY_UNROLL(1)
-  for (const T* b_k = b + begin * kWidth<T>; b_k < b + end * kWidth<T>; a_k += kDepthStep, b_k += kWidth<T>) {
-    Vec<T> b_kj[kVectors];
-    for (size_t j = 0; j < kVectors; ++j) b_kj[j] = hn::Load(d, b_k + j * kLanes<T>);
-    HWY_UNROLL(8)
-    for (size_t i = 0; i < kRows; ++i) {
-      const Vec<T> a_ik = hn::Set(d, a_k[i * kRowStep]);
-      for (size_t j = 0; j < kVectors; ++j) sums[i][j] = Fma(a_ik, b_kj[j], sums[i][j]);
-    }
-  }
-  HWY_UNROLL(8)
-  for (size_t i = 0; i < kRows; ++i) {
-    for (size_t j = 0; j < kVectors; ++j) hn::Store(sums[i][j], d, c + i * kWidth<T> + j * kLanes<T>);
-  }
+  a += row * kRowStep;
+  const auto c_at = [c](size_t i, size_t j) { return c + i * kWidth<T> + j * kLanes<T>; };
+  ForEachSum(sums, [&](Vec<T>& sum, size_t i, size_t j) HWY_ATTR { sum = hn::Load(d, c_at(i, j)); });
+  AccumulateTile<kWidth<T>>(
+      d, sums, [a](size_t i, size_t k) { return a[i * kRowStep + k * kDepthStep]; }, b, begin, end);
+  ForEachSum(sums, [&](Vec<T> sum, size_t i, size_t j) HWY_ATTR { hn::Store(sum, d, c_at(i, j)); });
 }
 
 // c += a b, or with kTransposed, c += a^T b, where c has `rows` rows and `width` columns. Both are rounded up to whole
@@ -59,12 +47,6 @@ HWY_NOINLINE void Gemm(const T* a, const T* b, T* c, size_t rows, size_t width, 
       GemmTile<kTransposed, kTileRows, 2>(a, b + column, c + column, row, depth, slope);
     }
   }
-}
-
-template <class T>
-void MultiplyAdd(const std::byte* a, const std::byte* b, std::byte* c, size_t rows) {
-  Gemm<false>(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b), reinterpret_cast<T*>(c), rows, kWidth<T>,
-              kWidth<T>);
 }
 
 }  // namespace laneops::HWY_NAMESPACE::linalg

@@ -59,10 +59,6 @@ struct StripKernels {
   // Squared, and NaN or infinite if any norm is.
   double (*largest_column_norm)(const std::byte* strip, size_t rows);
   double (*largest_row_norm)(const std::byte* strip, size_t rows);
-
-  // The GEMM tiles on their own, for benchmarks: c += a b, where `a` and `c` are strips of `rows` rows and `b` is a
-  // square one. That is 2 * rows * columns^2 flops for a real dtype.
-  void (*multiply_add)(const std::byte* a, const std::byte* b, std::byte* c, size_t rows);
 };
 
 // What Q is multiplied by as it is formed: the identity, or a matrix that the caller has put in its top rows.
