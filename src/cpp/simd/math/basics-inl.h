@@ -1,6 +1,6 @@
 // What the vector functions of this folder share. They take vectors of float or double, and hold their accuracy over
 // the whole range, with or without fused multiply-adds, which Highway's own do not. A lane's result never depends on
-// the other lanes.
+// the other lanes. Rare cases are mended last, because a Constant that follows a branch stays inside the loop.
 //
 // Each polynomial is a Remez fit on the stated interval, weighted by its effect on the result. Its coefficients were
 // rounded one at a time from the lowest, refitting the rest.

@@ -7,7 +7,6 @@
 #endif
 
 #include <array>
-#include <limits>
 #include <numbers>
 
 #include "hwy/highway.h"
@@ -43,20 +42,12 @@ HWY_INLINE LogParts<V> SplitNormal(V x, V excess) {
           hn::Sub(FromBits<V>(hn::Add(fraction, lowest)), one)};
 }
 
-// For any x. Where the logarithm is not finite, n is that logarithm.
+// For a positive finite x.
 template <class V>
-HWY_INLINE LogParts<V> SplitForLog(V x) {
-  const hn::DFromV<V> d;
-  const auto is_finite = hn::Lt(x, Splat<V>(kInfinity));
-  const auto is_large = hn::Ge(x, Splat<V>(Limits<V>::min()));
-  V excess = hn::Zero(d);
-  if (HWY_UNLIKELY(!hn::AllTrue(d, hn::And(is_finite, is_large)))) {
-    excess = hn::IfThenElse(is_finite, hn::IfThenZeroElse(is_large, Splat<V>(kFractionBits<V>)), hn::Neg(x));
-    excess = hn::IfThenElse(hn::Eq(x, hn::Zero(d)), Splat<V>(kInfinity), excess);
-    excess = hn::IfThenElse(hn::Lt(x, hn::Zero(d)), Splat<V>(Limits<V>::quiet_NaN()), excess);
-    x = hn::IfThenElse(is_large, x, hn::Mul(x, Splat<V>(1 / Limits<V>::epsilon())));
-  }
-  return SplitNormal(x, excess);
+HWY_INLINE LogParts<V> SplitPositive(V x) {
+  const auto is_subnormal = hn::Lt(x, Splat<V>(Limits<V>::min()));
+  return SplitNormal(hn::IfThenElse(is_subnormal, hn::Mul(x, Splat<V>(1 / Limits<V>::epsilon())), x),
+                     hn::IfThenElseZero(is_subnormal, Splat<V>(kFractionBits<V>)));
 }
 
 // To the precision of T, and ten bits more if the lanes are wider. 2 s is taken as f - s f, since f is exact.
@@ -70,7 +61,16 @@ HWY_INLINE V LogOfParts(LogParts<V> x) {
 
 template <class V>
 HWY_INLINE V Log(V x) {
-  return LogOfParts<hn::TFromV<V>>(SplitForLog(x));
+  using T = hn::TFromV<V>;
+  const hn::DFromV<V> d;
+  const V zero = hn::Zero(d);
+  const V log = LogOfParts<T>(SplitNormal(x, zero));
+  const auto is_finite = hn::Lt(x, Splat<V>(kInfinity));
+  if (HWY_LIKELY(hn::AllTrue(d, hn::And(is_finite, hn::Ge(x, Splat<V>(Limits<V>::min())))))) return log;
+
+  // The root is NaN or infinite where the logarithm is.
+  const V special = hn::IfThenElse(hn::Eq(x, zero), Splat<V>(-kInfinity), hn::Sqrt(x));
+  return hn::IfThenElse(hn::And(is_finite, hn::Gt(x, zero)), LogOfParts<T>(SplitPositive(x)), special);
 }
 
 }  // namespace laneops::HWY_NAMESPACE::math

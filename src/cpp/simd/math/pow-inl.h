@@ -69,7 +69,7 @@ template <class V>
 HWY_INLINE V OrdinaryPow(V x, V y) {
   const hn::DFromV<V> d;
   if constexpr (sizeof(hn::TFromV<V>) == sizeof(double)) {
-    const Extended<V> log = ExtendedLog(SplitForLog(x));
+    const Extended<V> log = ExtendedLog(SplitPositive(x));
     const V y_high = Leading<26>(y);
     return ExtendedExp<V>({hn::Mul(y_high, log.high), Fma(hn::Sub(y, y_high), log.high, hn::Mul(y, log.low))});
   } else {
