@@ -1,7 +1,8 @@
-// Folds a block along its depth, for any operation whose identity is zero bits.
+// Folds a block along its depth, for any operation that is associative and commutative.
 //
-// An operation has a lane type `Lane`, Prepare(v), which is applied to each vector of the input, and Combine(a, b).
-// The order of the combinations depends on the block's shape alone, and is a shallow tree.
+// An operation has a lane type `Lane` of 4 or 8 bytes, Prepare(v), which is applied to each vector of the input,
+// Combine(a, b), and that function's `kIdentity`. The order of the combinations depends on the block's shape alone, and
+// is a shallow tree.
 #if defined(LANEOPS_SIMD_FOLD_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef LANEOPS_SIMD_FOLD_INL_H_
 #undef LANEOPS_SIMD_FOLD_INL_H_
@@ -14,11 +15,21 @@
 #include <cstddef>
 
 #include "hwy/highway.h"
-#include "loops/reduce/reduce_kernels.h"
+#include "loops/reduce/fold.h"
 #include "simd/map-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
+
+// Copies rows that are narrower than a vector into a vector each.
+template <class Bits>
+HWY_NOINLINE void PadRows(const Bits* in, size_t rows, size_t width, ptrdiff_t stride, Bits* padded) {
+  const hn::ScalableTag<Bits> d;
+  HWY_UNROLL(1)
+  for (size_t row = 0; row < rows; ++row, padded += kLanesOf<Bits>) {
+    hn::Store(hn::LoadN(d, in + (static_cast<ptrdiff_t>(row) * stride), width), d, padded);
+  }
+}
 
 template <class Op>
 class Folder {
@@ -28,7 +39,7 @@ class Folder {
   static void Fold(Op op, const void* in, const FoldBlock& block, void* out) {
     const auto* from = static_cast<const T*>(in);
     auto* to = static_cast<T*>(out);
-    if (block.inner == 1 && block.depth_stride == 1) {
+    if (block.layout == FoldBlock::Layout::kRows) {
       if (block.depth > kShortRow * kWide) return LongRows(op, from, block, to);
       if (block.depth * sizeof(T) >= 2 * kCacheLine) return ShortRows<false>(op, D(), from, block, to);
       if (block.depth == kNarrow && block.outer_stride == kNarrow && block.outer >= kWide) {
@@ -36,7 +47,7 @@ class Folder {
       }
       if (block.depth >= kNarrow) return ShortRows<true>(op, D128(), from, block, to);
     }
-    const bool is_packed = block.depth_stride == static_cast<ptrdiff_t>(block.inner);
+    const bool is_packed = block.layout == FoldBlock::Layout::kPackedColumns;
     for (size_t i = 0; i < block.outer; ++i) {
       const T* const columns = from + (static_cast<ptrdiff_t>(i) * block.outer_stride);
       if (is_packed) {
@@ -44,6 +55,15 @@ class Folder {
       } else {
         Columns(op, columns, block.depth, block.inner, block.depth_stride, to + (i * block.inner));
       }
+    }
+  }
+
+  // Combines two planes of results.
+  static void Merge(const void* more, size_t count, void* totals) {
+    auto* const to = static_cast<T*>(totals);
+    HWY_UNROLL(1)
+    for (size_t i = 0; i < count; i += kWide) {
+      hn::StoreU(Op::Combine(hn::LoadU(D(), to + i), hn::LoadU(D(), static_cast<const T*>(more) + i)), D(), to + i);
     }
   }
 
@@ -73,6 +93,16 @@ class Folder {
       return Load(op, D(), in);
     } else {
       return Op::Combine(Tree<kCount / 2>(op, in, stride), Tree<kCount / 2>(op, in + (kCount / 2 * stride), stride));
+    }
+  }
+
+  // `v` in the lanes where `lanes` has its bits set, and elsewhere the identity.
+  template <class Vector>
+  static HWY_INLINE Vector Only(Vector lanes, Vector v) {
+    if constexpr (Op::kIdentity == 0) {
+      return hn::And(v, lanes);
+    } else {
+      return hn::IfVecThenElse(lanes, v, hn::Set(hn::DFromV<Vector>(), Op::kIdentity));
     }
   }
 
@@ -126,7 +156,7 @@ class Folder {
   template <class Tag>
   static HWY_INLINE hn::Vec<Tag> RowUpTo(Op op, Tag d, const T* row, size_t last) {
     constexpr size_t kStep = hn::MaxLanes(Tag());
-    auto total = hn::Zero(d);
+    auto total = hn::Set(d, Op::kIdentity);
     size_t i = 0;
     HWY_UNROLL(1)
     for (; i + kStep < last; i += 2 * kStep) {
@@ -143,7 +173,7 @@ class Folder {
     constexpr size_t kStep = hn::MaxLanes(Tag());
     const auto last_lanes = LastLanes(d, length);
     const size_t last = length - kStep;
-    const auto end_of = [&](const T* row) HWY_ATTR { return hn::And(Load(op, d, row + last), last_lanes); };
+    const auto end_of = [&](const T* row) HWY_ATTR { return Only(last_lanes, Load(op, d, row + last)); };
     HWY_UNROLL(1)
     for (size_t group = 0; group != groups; ++group) {
       const T* const first = in + (static_cast<ptrdiff_t>(group * kRowGroup) * stride);
@@ -178,14 +208,14 @@ class Folder {
 
   // Folds at most kChain trees, and what follows them, into one vector. A vector may be loaded from before `in`.
   static HWY_INLINE V Chain(Op op, const T* in, size_t length) {
-    V trees = hn::Zero(D());
+    V trees = hn::Set(D(), Op::kIdentity);
     size_t i = 0;
     HWY_UNROLL(1)
     for (; i + (kTree * kWide) <= length; i += kTree * kWide) {
       trees = Op::Combine(trees, Tree(op, in + i, kWide));
     }
     if (i == length) return trees;
-    V rest = hn::And(Load(op, D(), in + length - kWide), LastLanes(D(), length));
+    V rest = Only(LastLanes(D(), length), Load(op, D(), in + length - kWide));
     HWY_UNROLL(1)
     for (; i + kWide < length; i += kWide) rest = Op::Combine(rest, Load(op, D(), in + i));
     return Op::Combine(trees, rest);
@@ -235,22 +265,13 @@ class Folder {
     }
   }
 
-  // At most a vector of columns.
-  static HWY_NOINLINE V FewColumns(Op op, const T* in, size_t depth, size_t width, ptrdiff_t stride) {
-    V total = hn::Zero(D());
-    for (size_t first = 0; first < depth; first += kTree) {
-      V rows = hn::Zero(D());
-      HWY_UNROLL(1)
-      for (size_t row = first; row < std::min(first + kTree, depth); ++row) {
-        rows = Op::Combine(rows, op.Prepare(hn::LoadN(D(), in + (static_cast<ptrdiff_t>(row) * stride), width)));
-      }
-      total = Op::Combine(total, rows);
+  static HWY_NOINLINE void Columns(Op op, const T* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
+    if (width < kWide) {
+      using Bits = hwy::MakeUnsigned<T>;
+      HWY_ALIGN T padded[FoldBlock::kMaxColumnDepth * kWide];
+      PadRows(reinterpret_cast<const Bits*>(in), depth, width, stride, reinterpret_cast<Bits*>(padded));
+      return WholeColumns(op, padded, depth, kWide, kWide, out);
     }
-    return total;
-  }
-
-  static void Columns(Op op, const T* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
-    if (width < kWide) return hn::StoreU(FewColumns(op, in, depth, width, stride), D(), out);
     WholeColumns(op, in, depth, width / kWide * kWide, stride, out);
     if (width % kWide != 0) WholeColumns(op, in + width - kWide, depth, kWide, stride, out + width - kWide);
   }
@@ -264,19 +285,21 @@ class Folder {
     if (wide == width) return Columns(op, in, depth, width, static_cast<ptrdiff_t>(width), out);
 
     HWY_ALIGN T totals[(2 * kPackedWidth) + (2 * kWide)];
-    hn::StoreU(hn::Zero(D()), D(), totals + wide);
+    hn::StoreU(hn::Set(D(), Op::kIdentity), D(), totals + wide);
     Columns(op, in, wide_depth, wide, static_cast<ptrdiff_t>(wide), totals);
-    const auto add = [&](size_t i, V v, T* to)
-                         HWY_ATTR { hn::StoreU(Op::Combine(hn::LoadU(D(), totals + i), v), D(), to + i); };
-    const size_t rest = (depth * width) - (wide_depth * wide);
-    HWY_UNROLL(1)
-    for (size_t i = 0; i < rest; i += kWide) {
-      add(i, FewColumns(op, in + (wide_depth * wide) + i, 1, std::min(kWide, rest - i), 0), totals);
-    }
-    for (size_t half = wide / 2; half >= width; half /= 2) {
+    const auto add = [&](const T* more, size_t count, T* to) HWY_ATTR {
       HWY_UNROLL(1)
-      for (size_t i = 0; i < half; i += kWide) add(i, hn::LoadU(D(), totals + half + i), half == width ? out : totals);
+      for (size_t i = 0; i < count; i += kWide) {
+        hn::StoreU(Op::Combine(hn::LoadU(D(), totals + i), hn::LoadU(D(), more + i)), D(), to + i);
+      }
+    };
+    if (const size_t rest = (depth * width) - (wide_depth * wide); rest != 0) {
+      HWY_ALIGN T last_row[(2 * kPackedWidth) + kWide];
+      Columns(op, in + (wide_depth * wide), 1, rest, 0, last_row);
+      hn::StoreU(hn::Set(D(), Op::kIdentity), D(), last_row + rest);
+      add(last_row, rest, totals);
     }
+    for (size_t half = wide / 2; half >= width; half /= 2) add(totals + half, half, half == width ? out : totals);
   }
 };
 

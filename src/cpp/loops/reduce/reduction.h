@@ -1,23 +1,23 @@
-// The tiled loop under mean and calibrate.
+// The tiled loop under every operator that folds its input along some axes, once or several times over.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 
+#include "core/function_ref.h"
 #include "loops/nest.h"
 #include "loops/pipeline.h"
-#include "loops/reduce/reduce_kernels.h"
+#include "loops/reduce/fold.h"
 #include "loops/reduce/reduce_tiling.h"
 #include "runtime/plan.h"
 #include "runtime/work.h"
 
 namespace laneops {
 
-// The results come in groups, each of which is the fold of a row of tiles. The order of the arithmetic depends on the
-// layout alone: where there are too few groups to share between threads, their rows are cut into slices whatever the
-// number of threads.
+// The results come in groups, each of which is folded from a row of tiles. A plan says what becomes of one group.
+// Threads share the groups or, where those are few, each pass over a group. A long row of tiles is folded in slices
+// either way, so the order of the arithmetic depends on the layout alone.
 class Reduction : public Plan {
  public:
   void Run(const Origins& origins, std::byte* workspace) const final;
@@ -25,68 +25,103 @@ class Reduction : public Plan {
   const char* path() const final;
 
  protected:
-  // Two arrays of the computed dtype, with an element for each result of a group. Zero bits are the fold of nothing.
-  using State = std::array<std::byte*, 2>;
-
-  // Where one worker works on a group.
-  struct Site {
-    const Origins& origins;
-    int64_t group;
-    Tile tile;     // its first
-    size_t count;  // of its results
-    Buffers buffers;
-    State partial;  // free for Finish to use
+  struct Needs {
+    Repeat repeat;
+    Passes passes = Passes::kOne;
+    int results_operand = 1;  // one that moves along every axis but the reduced ones
+    int planes;               // for Group::plane
+    int spare_buffers = 0;    // for Block::spare
+    size_t widest_output;     // the largest element, in bytes, on the way through any other pipeline than the input's
   };
 
-  // Operand 0 of `nest` is the input, and the others do not move along the reduced axes. `steps` bring the input to
-  // float32 or float64. `widest_output` is the largest element, in bytes, that passes through Site::buffers on its way
-  // out.
-  Reduction(const Nest& nest, const Steps& steps, size_t widest_output, int threads);
+  // One tile of the input, in the dtype that is computed in.
+  struct Block {
+    // Room for the elements of a tile, and padded like a plane. The same in every pass if the group has one block.
+    std::byte* spare(int index) const { return buffers.second + ((index + 1) * (buffers.second - buffers.first)); }
 
-  // `pass` is 0, or what was given to FoldAgain.
-  virtual void Fold(const std::byte* in, const FoldBlock& block, State state, int pass) const = 0;
-  virtual void Merge(State partial, size_t count, State total) const = 0;
-  // Writes the outputs of a group.
-  virtual void Finish(const Site& site, State total) const = 0;
+    Tile tile;
+    FoldBlock shape;
+    const std::byte* data;
+    Buffers buffers;  // for pipelines, which may overwrite `data`
+  };
 
-  void FoldAgain(const Site& site, State total, int pass) const { FoldTiles(site, 0, tiles_per_group_, total, pass); }
+  class Group {
+   public:
+    using BlockFold = FunctionRef<void(const Block& block, const FoldState& state)>;
 
-  // For writing the results of a group, from a buffer to an operand.
-  Pipeline OutputPipeline(int operand, const Steps& steps) const {
+    Group(const Reduction& plan, const Origins& origins, std::byte* workspace, int worker, int64_t index);
+
+    size_t count() const { return count_; }  // of its results
+    bool has_one_block() const { return plan_.tiles_per_group_ == 1; }
+    std::byte* plane(int index) const { return plan_.PlaneAt(scratch_, kOwnPlanes + index); }
+    FoldState state(int first_plane) const { return {plane(first_plane), plane(first_plane + 1)}; }
+    std::byte* AddressOf(int operand, const Tile& tile) const { return origins_[operand] + tile.offsets[operand]; }
+
+    // Leaves the state of all the group's elements in `total`. `fold_block` gives the state of one block, and like
+    // `visit` may be called on several threads at once.
+    void Fold(const laneops::Fold& fold, const FoldState& total, BlockFold fold_block) const;
+    void ForEachBlock(FunctionRef<void(const Block& block)> visit) const;
+    // Writes a plane through a ResultPipeline. No pass may follow.
+    void Write(const Pipeline& pipeline, int operand, const std::byte* results) const;
+
+   private:
+    int64_t SliceStart(int64_t slice) const { return first_tile_ + (slice * plan_.tiles_per_group_ / plan_.slices_); }
+    Block Load(int64_t tile_index, std::byte* scratch, bool with_data = true) const;
+    void Reset(const laneops::Fold& fold, const FoldState& state) const;
+    void FoldSlice(const laneops::Fold& fold, int64_t slice, const FoldState& total, BlockFold fold_block,
+                   std::byte* scratch) const;
+
+    const Reduction& plan_;
+    const Origins& origins_;
+    std::byte* workspace_;
+    std::byte* scratch_;
+    int64_t first_tile_;
+    Block first_;  // has data if it is the only one
+    size_t count_;
+  };
+
+  // Operand 0 of `nest` is the input, which `reading` brings to the dtype that is computed in.
+  Reduction(const Nest& nest, const Steps& reading, const Needs& needs, int threads);
+
+  // Folds a group and writes its outputs.
+  virtual void Reduce(const Group& group) const = 0;
+
+  // From a plane to an operand that does not move along the reduced axes.
+  Pipeline ResultPipeline(int operand, const Steps& steps) const {
     return {nest_, {.from = Pipeline::kBuffer, .to = operand, .axes = ~tiling_.depth}, steps};
   }
-  static void Write(const Pipeline& pipeline, int operand, const Site& site, const std::byte* results) {
-    pipeline.Run(site.tile, results, site.origins[operand] + site.tile.offsets[operand], site.buffers);
-  }
 
-  const ReduceKernelsOfType& kernels() const { return kernels_; }
-  size_t element_size() const { return element_size_; }
-  // How many elements each result is folded from, apart from repeats along broadcast axes.
+  const Nest& nest() const { return nest_; }
+  const ReduceTiling& tiling() const { return tiling_; }
+  // How many elements are read for each result, and how many times each of them counts.
   int64_t length() const { return length_; }
+  int64_t repeats() const { return repeats_; }
 
  private:
-  static int64_t DropIdleAxes(Nest& nest);
-  State StateAt(std::byte* first) const { return {first, first + plane_size_}; }
-  Site SiteOf(const Origins& origins, int64_t group, std::byte* scratch) const;
-  FoldBlock BlockOf(const Tile& tile) const;
-  void FoldTiles(const Site& site, int64_t first, int64_t end, State total, int pass) const;
-  void RunSlices(const Origins& origins, std::byte* workspace) const;
+  // A worker's scratch is these planes (the states of a block and of a slice), the plan's, and then the buffers.
+  static constexpr int kOwnPlanes = 4;
 
-  const ReduceKernelsOfType& kernels_;
-  size_t element_size_;
+  ReduceTiling DropIdleAxesAndTile(const Steps& reading, const Needs& needs);
+  std::byte* PlaneAt(std::byte* first, int64_t index) const { return first + (index * plane_size_); }
+  FoldState StateAt(std::byte* first, int64_t index) const {
+    return {PlaneAt(first, 2 * index), PlaneAt(first, (2 * index) + 1)};
+  }
+
   Nest nest_;
-  int64_t length_;
+  int64_t length_ = 1;
+  int64_t repeats_ = 1;
   ReduceTiling tiling_;
   std::optional<Pipeline> staging_;
   ptrdiff_t depth_stride_ = 1;  // of direct tiles, in elements
   ptrdiff_t outer_stride_ = 0;
   int64_t tiles_per_group_;
-  int64_t groups_;
-  int64_t slices_ = 1;  // of each group
-  WorkSplit split_;
+  int64_t slices_;  // of each group
+  // At most one of the two has more than one worker.
+  WorkSplit groups_split_;
+  WorkSplit slices_split_;
 
-  // A worker's scratch is its partial state, its total state and two buffers. The slices' totals follow the last.
   int64_t plane_size_;
+  int64_t buffers_offset_;
   int64_t buffer_size_;
   int64_t scratch_size_;
   int64_t slice_totals_;

@@ -13,37 +13,40 @@ constexpr int kZeroPoints = 2;
 // The state is how far the values reach above zero, and how far below.
 class CalibrationPlan final : public Reduction {
  public:
-  CalibrationPlan(const Nest& nest, const Steps& reading, CodeRange codes, bool symmetric, int threads)
-      : Reduction(nest, reading, 0, threads),
+  CalibrationPlan(const Nest& nest, const Steps& reading, CodeRange codes, bool symmetric, bool has_zero_points,
+                  int threads)
+      : Reduction(nest, reading, {.repeat = Repeat::kIgnored, .planes = 4, .widest_output = 0}, threads),
+        kernels_(reading.output() == kFloat64 ? CalibrationKernels::Get().float64 : CalibrationKernels::Get().float32),
+        element_size_(SizeOf(reading.output())),
         codes_(codes),
+        has_zero_points_(has_zero_points),
         symmetric_(symmetric),
-        scales_(OutputPipeline(kScales, Steps(kFloat32))),
-        zero_points_(OutputPipeline(kZeroPoints, Steps(kInt32))) {}
+        scales_(ResultPipeline(kScales, Steps(kFloat32))),
+        zero_points_(ResultPipeline(kZeroPoints, Steps(kInt32))) {}
 
  private:
-  void Fold(const std::byte* in, const FoldBlock& block, State state, int /*pass*/) const override {
-    kernels().peak(in, block, symmetric_ ? Side::kBoth : Side::kPositive, state[0]);
-    if (symmetric_) {
-      std::memset(state[1], 0, block.outer * block.inner * element_size());
-    } else {
-      kernels().peak(in, block, Side::kNegative, state[1]);
-    }
+  void Reduce(const Group& group) const override {
+    const FoldState peaks = group.state(0);
+    group.Fold(kernels_.peaks, peaks, [&](const Block& block, const FoldState& state) {
+      kernels_.peak(block.data, block.shape, symmetric_ ? Side::kBoth : Side::kPositive, state[0]);
+      if (symmetric_) {
+        std::memset(state[1], 0, block.shape.results() * element_size_);
+      } else {
+        kernels_.peak(block.data, block.shape, Side::kNegative, state[1]);
+      }
+    });
+    std::byte* const scales = group.plane(2);
+    std::byte* const zero_points = has_zero_points_ ? group.plane(3) : nullptr;
+    kernels_.calibrate(peaks[0], peaks[1], group.count(), codes_, reinterpret_cast<float*>(scales),
+                       reinterpret_cast<int32_t*>(zero_points));
+    group.Write(scales_, kScales, scales);
+    if (has_zero_points_) group.Write(zero_points_, kZeroPoints, zero_points);
   }
 
-  void Merge(State partial, size_t count, State total) const override {
-    for (size_t side = 0; side < total.size(); ++side) kernels().add_peaks(partial[side], count, total[side]);
-  }
-
-  void Finish(const Site& site, State total) const override {
-    std::byte* const scales = site.partial[0];
-    std::byte* const zero_points = site.origins[kZeroPoints] != nullptr ? site.partial[1] : nullptr;
-    kernels().calibrate(total[0], total[1], site.count, codes_, reinterpret_cast<float*>(scales),
-                        reinterpret_cast<int32_t*>(zero_points));
-    Write(scales_, kScales, site, scales);
-    if (zero_points != nullptr) Write(zero_points_, kZeroPoints, site, zero_points);
-  }
-
+  const CalibrationKernels::OfType& kernels_;
+  size_t element_size_;
   CodeRange codes_;
+  bool has_zero_points_;
   bool symmetric_;
   Pipeline scales_;
   Pipeline zero_points_;
@@ -54,7 +57,7 @@ class CalibrationPlan final : public Reduction {
 PlanPtr PlanCalibration(const View& x, const CalibrationViews& views, CodeRange codes, bool symmetric, int threads) {
   const Nest nest({&x, &views.scales, views.zero_points ? &*views.zero_points : nullptr}, 0);
   const Steps reading = Steps(x.dtype).CastTo(ComputeDType(false, x.dtype == kFloat64));
-  return MakePlan<CalibrationPlan>(nest, reading, codes, symmetric, threads);
+  return MakePlan<CalibrationPlan>(nest, reading, codes, symmetric, views.zero_points.has_value(), threads);
 }
 
 }  // namespace laneops

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/view.h"
-#include "loops/reduce/reduce_kernels.h"
+#include "ops/quantization/calibration_kernels.h"
 #include "runtime/plan.h"
 
 namespace laneops {

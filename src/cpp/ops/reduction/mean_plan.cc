@@ -1,6 +1,7 @@
 #include "ops/reduction/mean_plan.h"
 
 #include "loops/reduce/reduction.h"
+#include "ops/reduction/sum_kernels.h"
 
 namespace laneops {
 namespace {
@@ -10,29 +11,28 @@ namespace {
 class MeanPlan final : public Reduction {
  public:
   MeanPlan(const Nest& nest, const Steps& reading, const Steps& writing, int threads)
-      : Reduction(nest, reading, writing.widest(), threads), output_(OutputPipeline(1, writing)) {}
+      : Reduction(nest, reading, {.repeat = Repeat::kIgnored, .planes = 3, .widest_output = writing.widest()}, threads),
+        kernels_(reading.output() == kFloat64 ? SumKernels::Get().float64 : SumKernels::Get().float32),
+        output_(ResultPipeline(1, writing)) {}
 
  private:
-  static constexpr int kScaledPass = 1;
-
-  void Fold(const std::byte* in, const FoldBlock& block, State state, int pass) const override {
-    (pass == kScaledPass ? kernels().sum_scaled : kernels().sum)(in, block, state[0]);
-  }
-
-  void Merge(State partial, size_t count, State total) const override {
-    kernels().add_sums(partial[0], count, total[0], total[1]);
-  }
-
-  void Finish(const Site& site, State total) const override {
-    std::byte* const means = site.partial[1];  // which neither Fold nor Merge touches
+  void Reduce(const Group& group) const override {
+    const FoldState sums = group.state(0);
+    const auto sum_with = [&](auto kernel) {
+      group.Fold(kernels_.sums, sums,
+                 [&](const Block& block, const FoldState& state) { kernel(block.data, block.shape, state[0]); });
+    };
+    std::byte* const means = group.plane(2);
     const auto divisor = static_cast<double>(length());
-    if (!kernels().divide(total[0], site.count, divisor, means)) {
-      FoldAgain(site, total, kScaledPass);
-      kernels().divide_scaled(total[0], site.count, divisor, means);
+    sum_with(kernels_.sum);
+    if (!kernels_.divide(sums[0], group.count(), divisor, means)) {
+      sum_with(kernels_.sum_scaled);
+      kernels_.divide_scaled(sums[0], group.count(), divisor, means);
     }
-    Write(output_, 1, site, means);
+    group.Write(output_, 1, means);
   }
 
+  const SumKernels::OfType& kernels_;
   Pipeline output_;
 };
 
