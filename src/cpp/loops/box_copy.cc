@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "loops/axis_order.h"
 #include "loops/shuffle_pattern.h"
 #include "simd/move_kernels.h"
 
@@ -19,7 +20,10 @@ bool Spans(ptrdiff_t stride, size_t size) { return stride == static_cast<ptrdiff
 
 // NOLINTNEXTLINE(*-member-init): pattern_ is large and rarely used
 BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes, bool streams) {
-  Arrange(axes);
+  for (const MoveAxis& axis : axes) {
+    if (axis.count != 1) loops_.push_back(axis);
+  }
+  OrderAndMergeAxes(loops_, kEnds, kTo, starts_);
   grid_.size = element_size;
   if (!loops_.empty() && Spans(loops_[0].from, grid_.size) && Spans(loops_[0].to, grid_.size)) {
     grid_.size *= loops_.take(0).count;
@@ -28,11 +32,11 @@ BoxCopy::BoxCopy(size_t element_size, const MoveAxes& axes, bool streams) {
   const int repeat = streams ? loops_.size() : FindRepeat();
   MoveAxes outer;
   while (loops_.size() > repeat) outer.push_back(loops_.take(repeat));
-  const ptrdiff_t block = to_start_;
+  const ptrdiff_t block = starts_[kTo];
   ChooseKernel(streams);
   if (outer.empty()) return;
   repeat_ = loops_.size();
-  block_start_ = block - to_start_;
+  block_start_ = block - starts_[kTo];
   for (const MoveAxis& axis : outer) loops_.push_back(axis);
 }
 
@@ -55,29 +59,6 @@ void BoxCopy::ChooseKernel(bool streams) {
   kernel_ = streams && grid_.size >= kLongRow ? MoveKernels::Get().stream : MoveKernels::Get().items;
   grid_.inner = TakeLongLoop();
   grid_.outer = TakeLongLoop();
-}
-
-// Puts the axes in the order of the destination, and merges those that continue each other.
-void BoxCopy::Arrange(const MoveAxes& axes) {
-  for (MoveAxis axis : axes) {
-    if (axis.count == 1) continue;
-    if (axis.to < 0) Reverse(axis);
-    int place = loops_.size();
-    while (place > 0 && loops_[place - 1].to > axis.to) --place;
-    loops_.insert(place, axis);
-  }
-  for (int i = loops_.size() - 1; i > 0; --i) {
-    MoveAxis& inner = loops_[i - 1];
-    const auto count = static_cast<int64_t>(inner.count);
-    if (loops_[i].from == inner.from * count && loops_[i].to == inner.to * count) inner.count *= loops_.take(i).count;
-  }
-}
-
-void BoxCopy::Reverse(MoveAxis& axis) {
-  const auto last = static_cast<ptrdiff_t>(axis.count - 1);
-  from_start_ += axis.from * last;
-  to_start_ += axis.to * last;
-  axis = {axis.count, -axis.from, -axis.to};
 }
 
 // The innermost long axis, or else the longest.
@@ -109,7 +90,7 @@ bool BoxCopy::TryTranspose() {
     kernel_ = MoveKernels::Get().transpose;
     grid_.outer = loops_.take(i);
     grid_.inner = loops_.take(0);
-    if (grid_.outer.from < 0) Reverse(grid_.outer);
+    if (grid_.outer.from < 0) ReverseAxis(grid_.outer, kEnds, starts_);
     return true;
   }
   return false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "core/inline_vector.h"
 #include "core/view.h"
@@ -9,10 +10,13 @@
 
 namespace laneops {
 
-// One more than a tensor has, for the two parts of a complex number.
-inline constexpr int kMaxAxes = kMaxRank + 1;
+// Loops add axes to those of a tensor: the two parts of a complex number, or the blocks of each axis.
+inline constexpr int kMaxAxes = 2 * kMaxRank;
 
 using MoveAxes = InlineVector<MoveAxis, kMaxAxes>;
+
+inline size_t& ExtentOf(MoveAxis& axis) { return axis.count; }
+inline ptrdiff_t& StrideOf(MoveAxis& axis, int end) { return end == 0 ? axis.from : axis.to; }
 
 class BoxCopy {
  public:
@@ -21,12 +25,12 @@ class BoxCopy {
   BoxCopy(size_t element_size, const MoveAxes& axes, bool streams);
 
   void operator()(const std::byte* from, std::byte* to) const {
-    Loop(loops_.size(), from + from_start_, to + to_start_);
+    Loop(loops_.size(), from + starts_[kFrom], to + starts_[kTo]);
   }
 
  private:
-  void Arrange(const MoveAxes& axes);
-  void Reverse(MoveAxis& axis);
+  enum End : uint8_t { kFrom, kTo, kEnds };
+
   int FindRepeat() const;
   void ChooseKernel(bool streams);
   MoveAxis TakeLongLoop();
@@ -36,8 +40,7 @@ class BoxCopy {
   bool TryShuffle();
   void Loop(int depth, const std::byte* from, std::byte* to) const;
 
-  ptrdiff_t from_start_ = 0;
-  ptrdiff_t to_start_ = 0;
+  ptrdiff_t starts_[kEnds] = {};
   MoveAxes loops_;  // those around the kernel, innermost first
   // The loop, if any, that makes one block of the destination and then copies that. The block starts `block_start_`
   // bytes from where the kernel is pointed.

@@ -3,29 +3,18 @@
 #include <algorithm>
 
 #include "core/arithmetic.h"
+#include "loops/axis_order.h"
 
 namespace laneops {
-namespace {
 
-bool Continues(const Axis& inner, const Axis& outer) {
-  for (int operand = 0; operand < kMaxOperands; ++operand) {
-    // Unsigned, as the product may be one step past what phase 1 found to fit.
-    const uint64_t next = static_cast<uint64_t>(inner.strides[operand]) * static_cast<uint64_t>(inner.extent);
-    if (static_cast<uint64_t>(outer.strides[operand]) != next) return false;
-  }
-  return true;
-}
-
-}  // namespace
-
-Nest::Nest(const std::array<const View*, kMaxOperands>& operands, int leader) {
+Nest::Nest(std::span<const View* const> operands, int leader) : Nest(static_cast<int>(operands.size())) {
   const Dims& shape = operands[0]->shape;
   for (int i = shape.size() - 1; i >= 0; --i) {
     if (shape[i] == 1) continue;
     Axis axis = {.extent = shape[i], .tile = 1, .strides = {}};
-    for (int operand = 0; operand < kMaxOperands; ++operand) {
-      const View* const view = operands[operand];
-      if (view != nullptr) axis.strides[operand] = view->strides[i] * static_cast<int64_t>(SizeOf(view->dtype));
+    int64_t* stride = axis.strides.data();
+    for (const View* const view : operands) {
+      *stride++ = view != nullptr ? view->strides[i] * static_cast<int64_t>(SizeOf(view->dtype)) : 0;
     }
     axes.push_back(axis);
   }
@@ -38,21 +27,7 @@ AxisSet Nest::BroadcastAxes(int operand) const {
   return set;
 }
 
-void Nest::FollowMemoryOf(int operand) {
-  const auto rank_of = [operand](const Axis& axis) { return static_cast<uint64_t>(axis.strides[operand] - 1); };
-  for (int i = 0; i < axes.size(); ++i) {
-    if (Axis& axis = axes[i]; axis.strides[operand] < 0) {
-      for (int other = 0; other < kMaxOperands; ++other) {
-        start_[other] += axis.strides[other] * (axis.extent - 1);
-        axis.strides[other] = -axis.strides[other];
-      }
-    }
-    for (int j = i; j > 0 && rank_of(axes[j - 1]) > rank_of(axes[j]); --j) std::swap(axes[j - 1], axes[j]);
-  }
-  for (int i = axes.size() - 1; i > 0; --i) {
-    if (Continues(axes[i - 1], axes[i])) axes[i - 1].extent *= axes.take(i).extent;
-  }
-}
+void Nest::FollowMemoryOf(int operand) { OrderAndMergeAxes(axes, operand_count_, operand, start_.data()); }
 
 void Nest::GrowTile(int axis, int64_t budget) {
   Axis& grown = axes[axis];
@@ -86,7 +61,7 @@ int64_t Nest::TileElements(AxisSet set) const {
 
 int64_t Nest::TileCount(AxisSet set) const {
   int64_t count = 1;
-  for (const Cut& cut : cuts_) count *= Contains(set, cut.axis) ? cut.tiles : 1;
+  for (const CutAxis& cut : cuts_) count *= Contains(set, cut.axis) ? cut.tiles : 1;
   return count;
 }
 
@@ -102,12 +77,12 @@ void Nest::NumberTiles(AxisSet fastest) {
 Tile Nest::TileAt(int64_t index) const {
   Tile tile = {.offsets = start_, .extents = {}, .is_whole = true};
   for (const Axis& axis : axes) tile.extents.push_back(static_cast<size_t>(axis.tile));
-  for (const Cut& cut : cuts_) {
+  for (const CutAxis& cut : cuts_) {
     const Axis& axis = axes[cut.axis];
     const int64_t laps = index < cut.tiles ? 0 : index / cut.tiles;
     const int64_t first = (index - (laps * cut.tiles)) * axis.tile;
     index = laps;
-    for (int operand = 0; operand < kMaxOperands; ++operand) tile.offsets[operand] += first * axis.strides[operand];
+    for (int operand = 0; operand < operand_count_; ++operand) tile.offsets[operand] += first * axis.strides[operand];
     if (axis.extent - first < axis.tile) {
       tile.extents[cut.axis] = static_cast<size_t>(axis.extent - first);
       tile.is_whole = false;

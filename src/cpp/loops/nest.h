@@ -4,6 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <span>
 
 #include "core/inline_vector.h"
 #include "core/view.h"
@@ -22,6 +24,9 @@ struct Axis {
   int64_t tile;  // the extent of a tile; the last may have less
   Offsets strides;
 };
+
+inline int64_t& ExtentOf(Axis& axis) { return axis.extent; }
+inline int64_t& StrideOf(Axis& axis, int operand) { return axis.strides[operand]; }
 
 // Bit i stands for axis i.
 using AxisSet = uint32_t;
@@ -44,7 +49,10 @@ struct Tile {
 class Nest {
  public:
   // The operands have one shape; null ones have no strides. The axes follow the memory of operand `leader`.
-  Nest(const std::array<const View*, kMaxOperands>& operands, int leader);
+  Nest(std::span<const View* const> operands, int leader);
+  Nest(std::initializer_list<const View*> operands, int leader) : Nest(std::span(operands), leader) {}
+  // Without axes yet: add them, then call FollowMemoryOf.
+  explicit Nest(int operand_count) : operand_count_(operand_count) {}
 
   // The axes along which an operand does not move.
   AxisSet BroadcastAxes(int operand) const;
@@ -72,13 +80,14 @@ class Nest {
   InlineVector<Axis, kMaxAxes> axes;
 
  private:
-  struct Cut {
+  struct CutAxis {
     int axis;
     int64_t tiles;
   };
 
+  int operand_count_;
   Offsets start_ = {};
-  InlineVector<Cut, kMaxAxes> cuts_;
+  InlineVector<CutAxis, kMaxAxes> cuts_;
   int64_t tile_count_ = 1;
 };
 

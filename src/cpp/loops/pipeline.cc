@@ -5,43 +5,43 @@
 
 namespace laneops {
 
-Pipeline::Stages::Stages(const Nest& nest, const Route& route, const Steps& steps) {
+Pipeline::Stages::Stages(const Nest& nest, const Ends& ends, const Steps& steps) {
   const auto is_strided = [&](int operand, DType dtype) {
-    return operand != kBuffer && !nest.IsDense(operand, SizeOf(dtype), route.axes);
+    return operand != kBuffer && !nest.IsDense(operand, SizeOf(dtype), ends.axes);
   };
-  gathers = is_strided(route.from, steps.input());
-  scatters = route.is_streamed || is_strided(route.to, steps.output());
-  if (steps.empty() && route.to != kBuffer) {
+  gathers = is_strided(ends.from, steps.input());
+  scatters = ends.is_streamed || is_strided(ends.to, steps.output());
+  if (steps.empty() && ends.to != kBuffer) {
     // Something must write the operand, and one copy can handle the strides of both ends.
-    scatters = scatters && gathers && (route.is_staged || route.is_streamed);
+    scatters = scatters && gathers && (ends.is_staged || ends.is_streamed);
     gathers = true;
   }
   const int stages = (gathers ? 1 : 0) + steps.size() + (scatters ? 1 : 0);
-  buffers_needed = std::min(route.to == kBuffer ? stages : stages - 1, 2);
+  buffers_needed = std::min(ends.to == kBuffer ? stages : stages - 1, 2);
 }
 
-int Pipeline::BuffersNeeded(const Nest& nest, const Route& route, const Steps& steps) {
-  return Stages(nest, route, steps).buffers_needed;
+int Pipeline::BuffersNeeded(const Nest& nest, const Ends& ends, const Steps& steps) {
+  return Stages(nest, ends, steps).buffers_needed;
 }
 
-Pipeline::Pipeline(const Nest& nest, const Route& route, const Steps& steps)
-    : nest_(nest), route_(route), steps_(steps) {
-  const Stages stages(nest, route, steps);
+Pipeline::Pipeline(const Nest& nest, const Ends& ends, const Steps& steps)
+    : nest_(nest), ends_(ends), steps_(steps), whole_count_(static_cast<size_t>(nest.TileElements(ends.axes))) {
+  const Stages stages(nest, ends, steps);
   buffers_needed_ = stages.buffers_needed;
   if (!stages.gathers && !stages.scatters) return;
   const Tile whole = nest.TileAt(0);
   const size_t in_size = SizeOf(steps.input());
   const size_t out_size = SizeOf(steps.output());
-  if (stages.scatters) scatter_.emplace(out_size, AxesOf(whole, kBuffer, route.to, out_size), Streams(route.to));
+  if (stages.scatters) scatter_.emplace(out_size, AxesOf(whole, kBuffer, ends.to, out_size), Streams(ends.to));
   if (stages.gathers)
-    gather_.emplace(in_size, AxesOf(whole, route.from, gather_target(), in_size), Streams(gather_target()));
+    gather_.emplace(in_size, AxesOf(whole, ends.from, gather_target(), in_size), Streams(gather_target()));
 }
 
 MoveAxes Pipeline::AxesOf(const Tile& tile, int from, int to, size_t element_size) const {
   MoveAxes axes;
   auto dense = static_cast<ptrdiff_t>(element_size);
   for (int i = 0; i < nest_.axes.size(); ++i) {
-    if (!Contains(route_.axes, i)) continue;
+    if (!Contains(ends_.axes, i)) continue;
     const auto stride = [&](int operand) {
       return operand == kBuffer ? dense : static_cast<ptrdiff_t>(nest_.axes[i].strides[operand]);
     };
@@ -51,8 +51,7 @@ MoveAxes Pipeline::AxesOf(const Tile& tile, int from, int to, size_t element_siz
   return axes;
 }
 
-const std::byte* Pipeline::Run(const Tile& tile, const std::byte* from, std::byte* to, Buffers buffers,
-                               const Scaling& scaling) const {
+const std::byte* Pipeline::Run(const Tile& tile, const std::byte* from, std::byte* to, Buffers buffers) const {
   int stages_left = (gather_ ? 1 : 0) + steps_.size() + (scatter_ ? 1 : 0);
   const auto next_target = [&] {
     if (--stages_left == 0 && to != nullptr) return to;
@@ -69,14 +68,14 @@ const std::byte* Pipeline::Run(const Tile& tile, const std::byte* from, std::byt
     from = target;
   };
 
-  if (gather_) copy(*gather_, route_.from, gather_target(), steps_.input());
-  const size_t count = tile.Count(route_.axes);
+  if (gather_) copy(*gather_, ends_.from, gather_target(), steps_.input());
+  const size_t count = tile.is_whole ? whole_count_ : tile.Count(ends_.axes);
   for (const MapKernel& kernel : steps_) {
     std::byte* const target = next_target();
-    kernel(from, target, count, scaling);
+    kernel(from, target, count);
     from = target;
   }
-  if (scatter_) copy(*scatter_, kBuffer, route_.to, steps_.output());
+  if (scatter_) copy(*scatter_, kBuffer, ends_.to, steps_.output());
   return from;
 }
 

@@ -1,4 +1,4 @@
-// Chains of elementwise kernels. Casts go through hub dtypes, so code grows with the dtypes and not with their pairs.
+// A chain of elementwise kernels of one input each.
 #pragma once
 
 #include <cstddef>
@@ -15,10 +15,12 @@ class Steps {
   explicit Steps(DType dtype) : input_(dtype), output_(dtype) {}
 
   // Appends `kernel`, which gives elements of `result`.
-  Steps& Then(MapKernel kernel, DType result);
+  Steps& Then(const MapKernel& kernel, DType result);
   // Appends the steps of a cast, which round at most once.
   Steps& CastTo(DType to);
 
+  // False if a kernel was missing or did not fit. Such steps must not run.
+  bool is_complete() const { return is_complete_; }
   DType input() const { return input_; }
   DType output() const { return output_; }
   // The largest element on the way, in bytes.
@@ -30,12 +32,12 @@ class Steps {
   const MapKernel* end() const { return kernels_.end(); }
 
  private:
-  void StepToward(DType to);
-  void IntegerStepToward(DType to);
+  static constexpr int kCapacity = 8;
 
   DType input_;
   DType output_;
-  InlineVector<MapKernel, 8> kernels_;
+  bool is_complete_ = true;
+  InlineVector<MapKernel, kCapacity> kernels_;
 };
 
 }  // namespace laneops

@@ -9,9 +9,11 @@ static_assert(kTransferScratch >= 2 * kTransposingTileBytes);
 void Transfer(const View& from, const std::byte* from_origin, const View& to, std::byte* to_origin,
               std::byte* scratch) {
   if (to.count() == 0) return;
-  Nest nest({&from, &to}, 1);
-  const MapLoop loop(nest, 1, Steps(from.dtype).CastTo(to.dtype), {.may_stage = scratch != nullptr});
-  loop.RunTiles(0, nest.tile_count(), from_origin, to_origin, scratch);
+  const MapOperand input = {0, from, Steps(from.dtype)};
+  const MapLoop loop({&input, 1}, {}, MapOperand::WrittenFrom(1, to, from.dtype), nullptr,
+                     {.may_stage = scratch != nullptr});
+  std::byte* const origins[] = {const_cast<std::byte*>(from_origin), to_origin};
+  loop.RunTiles(0, loop.tile_count(), origins, scratch);
 }
 
 }  // namespace laneops

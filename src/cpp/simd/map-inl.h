@@ -51,23 +51,26 @@ HWY_INLINE V OrSignOf(V magnitude, V sign) {
 }
 
 template <class In, class Out, size_t kBlock, void (*kBody)(const In*, Out*)>
-void ForEachBlock(const void* in, void* out, size_t blocks, const Scaling& /*scaling*/) {
-  const auto* from = static_cast<const In*>(in);
-  auto* to = static_cast<Out*>(out);
+void ForEachBlock(const MapArgs& args, size_t blocks) {
+  const In* from = args.InputAt<In>(0, 0);
+  Out* to = args.OutputAt<Out>(0);
   HWY_UNROLL(1)
   for (const In* const end = from + (blocks * kBlock); from != end; from += kBlock, to += kBlock) kBody(from, to);
 }
 
-template <class In, class Out>
-constexpr MapKernel KernelOf(MapKernel::Blocks run_blocks, size_t block, bool is_scaled = false) {
-  return {run_blocks, static_cast<uint8_t>(std::countr_zero(block)), sizeof(In), sizeof(Out), is_scaled};
+// For vector code with loops of its own.
+template <class Out, class... In>
+constexpr MapKernel KernelFrom(MapKernel::Blocks run_blocks, size_t block,
+                               ConstantInputs constant_inputs = ConstantInputs::kNone) {
+  return {run_blocks,     static_cast<uint8_t>(std::countr_zero(block)), constant_inputs, sizeof...(In), sizeof(Out),
+          {sizeof(In)...}};
 }
 
 // `kBody` converts kBlock elements.
 template <class In, class Out, size_t kBlock, void (*kBody)(const In*, Out*)>
 constexpr MapKernel BlockKernel() {
   static_assert(kBlock * HWY_MAX(sizeof(In), sizeof(Out)) <= MapKernel::kMaxBlockBytes);
-  return KernelOf<In, Out>(&ForEachBlock<In, Out, kBlock, kBody>, kBlock);
+  return KernelFrom<Out, In>(&ForEachBlock<In, Out, kBlock, kBody>, kBlock);
 }
 
 template <class In, class Out, size_t kLanes, void (*kBody)(const In*, Out*)>

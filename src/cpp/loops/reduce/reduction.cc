@@ -19,7 +19,7 @@ Reduction::Reduction(const Nest& nest, const Steps& reading, const Needs& needs,
       slices_(std::clamp<int64_t>(std::min(tiles_per_group_, tiling_.slab_group_elements / kLeastSliceElements), 1,
                                   kMaxSlices)) {
   const auto size = static_cast<int64_t>(SizeOf(reading.output()));
-  if (!tiling_.is_direct) staging_.emplace(nest_, Pipeline::Route{.from = 0, .to = Pipeline::kBuffer}, reading);
+  if (!tiling_.is_direct) staging_.emplace(nest_, Pipeline::Ends{.from = 0, .to = Pipeline::kBuffer}, reading);
   for (int i = 0; i < nest_.axes.size(); ++i) {
     const Axis& axis = nest_.axes[i];
     if (axis.tile == 1 || Contains(tiling_.inner, i)) continue;

@@ -18,53 +18,75 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 namespace {
 
-// Calls body(start, scale, zero_point) for each run.
-template <class Body>
-HWY_INLINE void ForEachRun(const Scaling scaling, Body body) {
+enum Input : uint8_t { kValues, kScales, kZeroPoints };
+
+// Calls body(in, out, scales, zero_points) for each run.
+template <class In, class Out, class Body>
+HWY_INLINE void ForEachRun(const MapArgs& args, Body body) {
+  const std::byte* in = args.in[kValues];
+  const std::byte* scales = args.in[kScales];
+  const std::byte* zero_points = args.in[kZeroPoints];
+  const size_t strides[] = {args.run_strides[kValues], args.run_strides[kScales], args.run_strides[kZeroPoints]};
+  const size_t run = args.run;
+  Out* out = args.OutputAt<Out>(0);
   HWY_UNROLL(1)
-  for (size_t i = 0; i != scaling.runs; ++i) {
-    body(i * scaling.run, LoadUnaligned(scaling.scales + i), LoadUnaligned(scaling.zero_points + i));
+  for (size_t left = args.runs; left != 0; --left, out += run) {
+    body(reinterpret_cast<const In*>(in), out, reinterpret_cast<const float*>(scales),
+         reinterpret_cast<const float*>(zero_points));
+    in += strides[kValues];
+    scales += strides[kScales];
+    zero_points += strides[kZeroPoints];
   }
 }
 
-// Calls body(start, scale, zero_point) for each block, where scale(i) and zero_point(i) give the vectors for the
+// Calls body(in, out, scale, zero_point) for each block, where scale(i) and zero_point(i) give the vectors for the
 // block's element i.
-template <class Body>
-HWY_INLINE void ForEachScaledBlock(size_t blocks, const Scaling& scaling, Body body) {
+template <class In, class Out, class Body>
+HWY_INLINE void ForEachScaledBlock(const MapArgs& args, size_t blocks, Body body) {
   const size_t count = blocks * kBlock;
   HWY_ASSUME(count != 0);  // which lets the constants move out of the loop over runs too
-  const float* const scales = scaling.scales;
-  const float* const zero_points = scaling.zero_points;
-  if (scaling.run == 1) {
-    HWY_UNROLL(1)
-    for (size_t start = 0; start != count; start += kBlock) {
-      body(
-          start, [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), scales + start + i); },
-          [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), zero_points + start + i); });
-    }
-    return;
+  if (!args.is_constant(kScales)) {
+    return ForEachRun<In, Out>(
+        args, [&](const In* in, Out* out, const float* scales, const float* zero_points) HWY_ATTR {
+          HWY_UNROLL(1)
+          for (size_t start = 0; start != count; start += kBlock) {
+            body(
+                in + start, out + start, [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), scales + start + i); },
+                [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), zero_points + start + i); });
+          }
+        });
   }
-  ForEachRun(scaling, [&](size_t first, float scale, float zero_point) HWY_ATTR {
-    const auto always = [](float value) HWY_ATTR { return [v = hn::Set(DF(), value)](size_t) HWY_ATTR { return v; }; };
+  ForEachRun<In, Out>(args, [&](const In* in, Out* out, const float* scales, const float* zero_points) HWY_ATTR {
+    const auto always = [](const float* value) HWY_ATTR {
+      return [v = hn::Set(DF(), LoadUnaligned(value))](size_t) HWY_ATTR { return v; };
+    };
+    const auto scale = always(scales);
+    const auto zero_point = always(zero_points);
     HWY_UNROLL(1)
-    for (size_t start = first; start != first + count; start += kBlock) body(start, always(scale), always(zero_point));
+    for (size_t start = 0; start != count; start += kBlock) body(in + start, out + start, scale, zero_point);
   });
 }
 
 template <class Codec>
-void Quantize(const void* in, void* out, size_t blocks, const Scaling& scaling) {
-  ForEachScaledBlock(blocks, scaling, [&](size_t start, auto scale, auto zero_point) HWY_ATTR {
-    const float* const x = static_cast<const float*>(in) + start;
+void Quantize(const MapArgs& args, size_t blocks) {
+  using Code = Codec::Stored;
+  ForEachScaledBlock<float, Code>(args, blocks, [](const float* x, Code* y, auto scale, auto zero_point) HWY_ATTR {
     PrefetchAhead<kBlock * sizeof(float)>(x);
-    Codec::template Encode<Overflow::kSaturate>(static_cast<Codec::Stored*>(out) + start, [&](size_t i) HWY_ATTR {
-      return hn::Add(hn::Div(hn::LoadU(DF(), x + i), scale(i)), zero_point(i));
-    });
+    Codec::template Encode<Overflow::kSaturate>(
+        y, [&](size_t i) HWY_ATTR { return hn::Add(hn::Div(hn::LoadU(DF(), x + i), scale(i)), zero_point(i)); });
   });
 }
 
 template <class T>
 HWY_NOINLINE void QuantizeRunByDivision(const float* x, T* y, size_t blocks, float scale, float zero_point) {
-  Quantize<IntegerCodec<T>>(x, y, blocks, {&scale, &zero_point, blocks * kBlock});
+  const auto bytes = [](const float* address) { return reinterpret_cast<const std::byte*>(address); };
+  Quantize<IntegerCodec<T>>({.out = reinterpret_cast<std::byte*>(y),
+                             .run = blocks * kBlock,
+                             .runs = 1,
+                             .constants = (1 << kScales) | (1 << kZeroPoints),
+                             .in = {bytes(x), bytes(&scale), bytes(&zero_point)},
+                             .run_strides = {}},
+                            blocks);
 }
 
 // Quantizes to bytes with one scale, without dividing where that cannot change the result.
@@ -99,35 +121,38 @@ HWY_INLINE void QuantizeRunByReciprocal(const float* x, T* y, size_t blocks, flo
 }
 
 template <class T>
-void QuantizeByReciprocal(const void* in, void* out, size_t blocks, const Scaling& scaling) {
-  if (scaling.run == 1) return Quantize<IntegerCodec<T>>(in, out, blocks, scaling);
-  ForEachRun(scaling, [&](size_t start, float scale, float zero_point) HWY_ATTR {
-    QuantizeRunByReciprocal(static_cast<const float*>(in) + start, static_cast<T*>(out) + start, blocks, scale,
-                            zero_point);
+void QuantizeByReciprocal(const MapArgs& args, size_t blocks) {
+  if (!args.is_constant(kScales)) return Quantize<IntegerCodec<T>>(args, blocks);
+  ForEachRun<float, T>(args, [&](const float* x, T* y, const float* scale, const float* zero_point) HWY_ATTR {
+    QuantizeRunByReciprocal(x, y, blocks, LoadUnaligned(scale), LoadUnaligned(zero_point));
   });
 }
 
 template <class Codec>
-void Dequantize(const void* in, void* out, size_t blocks, const Scaling& scaling) {
-  ForEachScaledBlock(blocks, scaling, [&](size_t start, auto scale, auto zero_point) HWY_ATTR {
-    float* const y = static_cast<float*>(out) + start;
-    Codec::Decode(static_cast<const Codec::Stored*>(in) + start, [&](size_t i, VF q) HWY_ATTR {
-      hn::StoreU(hn::Mul(hn::Sub(q, zero_point(i)), scale(i)), DF(), y + i);
-    });
+void Dequantize(const MapArgs& args, size_t blocks) {
+  using Code = Codec::Stored;
+  ForEachScaledBlock<Code, float>(args, blocks, [](const Code* codes, float* y, auto scale, auto zero_point) HWY_ATTR {
+    Codec::Decode(
+        codes, [&](size_t i, VF q) HWY_ATTR { hn::StoreU(hn::Mul(hn::Sub(q, zero_point(i)), scale(i)), DF(), y + i); });
   });
 }
 
+template <class In, class Out>
+constexpr MapKernel ScaledKernel(MapKernel::Blocks run_blocks) {
+  return KernelFrom<Out, In, float, float>(run_blocks, kBlock, ConstantInputs::kAllButFirst);
+}
+
 template <class Codec>
-constexpr MapKernel kQuantize = KernelOf<float, typename Codec::Stored>(&Quantize<Codec>, kBlock, true);
+constexpr MapKernel kQuantize = ScaledKernel<float, typename Codec::Stored>(&Quantize<Codec>);
 
 template <class T>
 constexpr MapKernel QuantizeToBytes() {
-  if constexpr (HWY_ARCH_X86 && HWY_NATIVE_FMA) return KernelOf<float, T>(&QuantizeByReciprocal<T>, kBlock, true);
+  if constexpr (HWY_ARCH_X86 && HWY_NATIVE_FMA) return ScaledKernel<float, T>(&QuantizeByReciprocal<T>);
   return kQuantize<IntegerCodec<T>>;
 }
 
 template <class Codec>
-constexpr MapKernel kDequantize = KernelOf<typename Codec::Stored, float>(&Dequantize<Codec>, kBlock, true);
+constexpr MapKernel kDequantize = ScaledKernel<typename Codec::Stored, float>(&Dequantize<Codec>);
 
 MapKernel QuantizeTo(DType to) {
   switch (to) {
@@ -141,8 +166,10 @@ MapKernel QuantizeTo(DType to) {
       return kQuantize<Float8E4M3Codec>;
     case kFloat8E5M2:
       return kQuantize<Float8E5M2Codec>;
-    default:
+    case kHiFloat8:
       return kQuantize<HiFloat8Codec>;
+    default:
+      return {};
   }
 }
 
@@ -152,8 +179,10 @@ MapKernel DequantizeFrom(DType from) {
       return kDequantize<IntegerCodec<int8_t>>;
     case kUint8:
       return kDequantize<IntegerCodec<uint8_t>>;
-    default:
+    case kFloat32:
       return kDequantize<Float32Codec>;
+    default:
+      return {};
   }
 }
 

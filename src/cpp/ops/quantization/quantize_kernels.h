@@ -5,6 +5,7 @@
 
 namespace laneops {
 
+// The inputs are the values, then their scales and zero points in float32.
 struct QuantizeKernels {
   static const QuantizeKernels& Get();
 
