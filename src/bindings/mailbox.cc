@@ -38,7 +38,7 @@ void WriteReply(const Executor& executor, Mailbox& mailbox) {
   double* word = mailbox.data();
   *word++ = static_cast<double>(executor.workspace_size());
   for (int slot = 0; slot < kMaxOperands; ++slot) {
-    const Operand& operand = executor.operand(slot);
+    const Operand operand = slot < std::ssize(executor.operands()) ? executor.operands()[slot] : Operand();
     *word++ = operand.present ? static_cast<double>(operand.dtype) : std::numeric_limits<double>::quiet_NaN();
     *word++ = operand.rank();
     for (const int64_t extent : operand.shape) *word++ = static_cast<double>(extent);

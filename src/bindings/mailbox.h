@@ -26,8 +26,16 @@ class Request {
   Request(const Request&) = delete;
   Request& operator=(const Request&) = delete;
 
-  Arg operand(int slot, const char* name) const {
-    return {name, specs_[slot] ? &*specs_[slot] : nullptr, asked_[slot]};
+  Planned Plan(const Context& context, const OpDef& op, std::initializer_list<Attr> attrs,
+               bool in_place = false) const {
+    Arg args[kMaxOperands];
+    for (size_t slot = 0; slot < op.tensors.size(); ++slot) args[slot].spec = specs_[slot];
+    return PlanCall(context, {op, {args, op.tensors.size()}, attrs, in_place});
+  }
+  Attr asked(int slot) const { return asked_[slot] ? Attr(*asked_[slot]) : Attr(); }
+  template <class T = int64_t>
+  Attr attr(int index) const {
+    return parameter<T>(index) ? Attr(*parameter<T>(index)) : Attr();
   }
 
   template <class T>

@@ -6,7 +6,11 @@
 #include <cstdlib>
 
 #include "mailbox.h"
-#include "ops/ops.h"
+#include "ops/elementwise/unary.h"
+#include "ops/linalg/family.h"
+#include "ops/movement/family.h"
+#include "ops/quantization/family.h"
+#include "ops/reduction/family.h"
 #include "runtime/check.h"
 #include "runtime/threads.h"
 #include "simd/target.h"
@@ -41,7 +45,7 @@ int32_t Configure(size_t soc_bytes, int threads, bool log) {
   settings.log = SetText;
   // Starts the pool now, so that no later call allocates for it.
   ParallelFor(threads, threads, [](int64_t, int) {});
-  return Report(FindProfile({reinterpret_cast<const char*>(mailbox.data()), soc_bytes}, settings.profile));
+  return Report(FindChip({reinterpret_cast<const char*>(mailbox.data()), soc_bytes}, settings.chip));
 }
 
 using Planner = Planned (*)(const Context&, const Request&);
@@ -61,69 +65,37 @@ Address PhaseOne(Planner planner, bool internal) {
 
 int32_t PhaseTwo(Address handle, Address a, Address b, Address c, Address d, Address workspace) {
   const auto& executor = *static_cast<const Executor*>(PointerTo(handle));
-  const Addresses addresses = {PointerTo(a), PointerTo(b), PointerTo(c), PointerTo(d)};
+  void* const addresses[] = {PointerTo(a), PointerTo(b), PointerTo(c), PointerTo(d)};
   return Report(executor.Run(addresses, PointerTo(workspace), executor.workspace_size()));
 }
 
 // JavaScript passes a planner back to `plan`, so it is exported as its address.
 void Export(const char* name, Planner planner) { emscripten::constant(name, reinterpret_cast<Address>(planner)); }
 
+constexpr TensorParam kLayoutTensors[] = {In("the tensor", kAllDTypes)};
+constexpr OpDef kLayout = {"layout", kLayoutTensors, {}, [](Check& check, const Call&) {
+                             check.Input();
+                             return check.Finish({}, [] { return PlanPtr(); });
+                           }};
+
 void ExportPlanners() {
-  Export("sqrt", [](const Context& context, const Request& request) {
-    const Arg x = request.operand(0, "x");
-    // JavaScript may stage `x` and `out` apart, so the in-place operator only has the right to refuse.
-    if (request.flag(0)) {
-      if (Planned in_place = PlanSqrtInPlace(context, x); !in_place.executor) return in_place;
-    }
-    return PlanSqrt(context, x, request.operand(1, "out"));
+  Export("sqrt", [](const Context& c, const Request& r) { return r.Plan(c, kSqrt, {r.asked(1)}, r.flag(0)); });
+  Export("cast", [](const Context& c, const Request& r) { return r.Plan(c, kCast, {r.asked(1)}); });
+  Export("expand", [](const Context& c, const Request& r) { return r.Plan(c, kExpand, {r.parameters_from(0)}); });
+  Export("quantize", [](const Context& c, const Request& r) { return r.Plan(c, kQuantize, {r.attr(0), r.asked(3)}); });
+  Export("dequantize",
+         [](const Context& c, const Request& r) { return r.Plan(c, kDequantize, {r.attr(0), r.asked(3), r.attr(1)}); });
+  Export("calibrate",
+         [](const Context& c, const Request& r) { return r.Plan(c, kCalibrate, {r.attr(0), r.attr(1), r.attr(2)}); });
+  Export("globalAveragePool", [](const Context& c, const Request& r) { return r.Plan(c, kGlobalAveragePool, {}); });
+  Export("mean", [](const Context& c, const Request& r) {
+    return r.Plan(c, kMean, {r.parameters_from(1), r.attr(0), {}, r.asked(1)});
   });
-  Export("cast", [](const Context& context, const Request& request) {
-    return PlanCast(context, request.operand(0, "x"), request.operand(1, "out"));
-  });
-  Export("copy", [](const Context& context, const Request& request) {
-    return PlanCopy(context, request.operand(0, "x"), request.operand(1, "out"));
-  });
-  Export("expand", [](const Context& context, const Request& request) {
-    return PlanExpand(context, request.operand(0, "x"), request.parameters_from(0), request.operand(1, "out"));
-  });
-  Export("quantize", [](const Context& context, const Request& request) {
-    return PlanQuantize(context, request.operand(0, "x"), request.operand(1, "scales"),
-                        request.operand(2, "zeroPoints"), request.parameter<int64_t>(0), request.operand(3, "out"));
-  });
-  Export("dequantize", [](const Context& context, const Request& request) {
-    return PlanDequantize(context, request.operand(0, "q"), request.operand(1, "scales"),
-                          request.operand(2, "zeroPoints"), request.parameter<int64_t>(0), request.parameter<DType>(1),
-                          request.operand(3, "out"));
-  });
-  Export("calibrate", [](const Context& context, const Request& request) {
-    const CalibrateOptions options = {.dtype = *request.parameter<DType>(0),
-                                      .axis = request.parameter<int64_t>(1),
-                                      .symmetric = request.parameter<bool>(2)};
-    return PlanCalibrate(context, request.operand(0, "x"), options, request.operand(1, "scales"),
-                         request.operand(2, "zeroPoints"));
-  });
-  Export("globalAveragePool", [](const Context& context, const Request& request) {
-    return PlanGlobalAveragePool(context, request.operand(0, "x"), request.operand(1, "out"));
-  });
-  Export("mean", [](const Context& context, const Request& request) {
-    const MeanOptions options = {.axes = request.parameters_from(1), .keep_dims = request.flag(0), .intermediate = {}};
-    return PlanMean(context, request.operand(0, "x"), options, request.operand(1, "out"));
-  });
-  Export("qr", [](const Context& context, const Request& request) {
-    const QrOptions options = {
-        .mode = *request.parameter<QrMode>(0), .positive = request.flag(1), .pivoting = request.flag(2)};
-    return PlanQr(context, request.operand(0, "a"), options, request.operand(1, "q"), request.operand(2, "r"),
-                  request.operand(3, "permutation"));
-  });
-  Export("lstsq", [](const Context& context, const Request& request) {
-    return PlanLstsq(context, request.operand(0, "a"), request.operand(1, "b"), request.parameter<double>(0),
-                     request.operand(2, "x"), request.operand(3, "rank"));
-  });
-  // Computes nothing: it puts the layout of a resident tensor through the checks.
-  Export("layout", [](const Context& context, const Request& request) {
-    Check check(context, "layout");
-    check.Input(request.operand(0, "the tensor"), kAllDTypes);
-    return check.Finish([] { return PlanPtr(); });
+  Export("qr", [](const Context& c, const Request& r) { return r.Plan(c, kQr, {r.attr(0), r.attr(1), r.attr(2)}); });
+  Export("lstsq", [](const Context& c, const Request& r) { return r.Plan(c, kLstsq, {r.attr<double>(0)}); });
+  Export("layout", [](const Context& c, const Request& r) { return r.Plan(c, kLayout, {}); });
+  Export("copy", [](const Context& c, const Request& r) {
+    return r.Plan(c, r.asked(1).present() ? kCast : kCopy, {r.asked(1)});
   });
 }
 

@@ -17,12 +17,12 @@ aclnnStatus RefuseNullParameter(const char* function, const char* parameter) {
   return RefuseNull(ACLNN_ERR_PARAM_NULLPTR, function, parameter);
 }
 
-int64_t CountStorage(DimSpan shape) {
+int64_t CountStorage(DType dtype, DimSpan shape) {
   if (shape.empty()) return TensorSpec::kUnknownStorage;
   if (*std::min_element(shape.begin(), shape.end()) < 0) return aclTensor::kFaultyStorage;
   if (std::find(shape.begin(), shape.end(), 0) != shape.end()) return 0;
-  Checked count = 1;
-  for (const int64_t extent : shape) count *= extent;
+  Checked count = Checked(shape.back()) + (-shape.back() & (ElementsPerByte(dtype) - 1));
+  for (const int64_t extent : shape.first(shape.size() - 1)) count *= extent;
   return count.overflowed() ? aclTensor::kFaultyStorage : count.value();
 }
 
@@ -41,9 +41,17 @@ bool CopyLists(aclTensor::Layout& layout, DimSpan shape, const int64_t* strides,
     return false;
   }
   MakeRowMajor(layout.strides);
-  layout.row_major = strides == nullptr || std::equal(strides, strides + shape.size(), layout.strides.data());
-  if (!layout.row_major) std::copy_n(strides, shape.size(), layout.strides.data());
-  layout.storage = CountStorage(storage_shape);
+  bool is_contiguous = true;
+  for (size_t axis = 0; strides != nullptr && axis < shape.size(); ++axis) {
+    if (std::exchange(layout.strides[axis], strides[axis]) == strides[axis]) continue;
+    layout.row_major = false;
+    is_contiguous &= shape[axis] == 1;
+  }
+  layout.storage = CountStorage(static_cast<DType>(layout.dtype), storage_shape);
+  // CANN's users leave the offset of a contiguous view out of its storage.
+  if (is_contiguous && layout.storage >= 0 && layout.offset > 0) {
+    layout.storage = (Checked(layout.storage) + layout.offset).value();
+  }
   return true;
 }
 

@@ -1,13 +1,21 @@
-// What the aclTensor and aclIntArray handles point to.
+// What the handles of operators' arguments point to.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 
 #include "aclnn/acl_meta.h"
-#include "aclnn/int_list.h"
 #include "aclnn/shared.h"
+#include "core/heap_array.h"
+#include "core/scalar.h"
 #include "runtime/call.h"
+
+namespace laneops {
+
+// A copy of a caller's integers.
+using IntList = HeapArray<int64_t, kMaxRank>;
+
+}  // namespace laneops
 
 // Owned by the caller, and by every executor that reads its address in phase 2.
 struct aclTensor : laneops::Shared<aclTensor> {
@@ -19,7 +27,7 @@ struct aclTensor : laneops::Shared<aclTensor> {
     laneops::IntList strides;  // as long as `shape`
     bool row_major = true;     // lets phase 1 skip the checks that only other strides can fail
     laneops::IntList storage_shape;
-    // Elements in `storage_shape`, or TensorSpec::kUnknownStorage, or kFaultyStorage.
+    // Elements from the data pointer to the end of the storage, or TensorSpec::kUnknownStorage, or kFaultyStorage.
     int64_t storage = laneops::TensorSpec::kUnknownStorage;
   };
   // A storage dimension is negative, or their product overflows.
@@ -41,4 +49,12 @@ struct aclTensor : laneops::Shared<aclTensor> {
 
 struct aclIntArray {
   laneops::IntList values;
+};
+
+struct aclScalar {
+  laneops::Scalar value;
+};
+
+struct aclTensorList {
+  laneops::HeapArray<const aclTensor*> tensors;
 };

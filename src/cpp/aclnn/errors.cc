@@ -48,7 +48,7 @@ constinit thread_local MessageLog message_log;
 
 }  // namespace
 
-int32_t Refuse(int32_t code, const char* function, const char* pattern, ShownList values) {
+int32_t Refuse(int32_t code, const char* function, const char* pattern, FormatArgs values) {
   Text line;
   line.Append("{}: ", {function});
   line.Append(pattern, values);

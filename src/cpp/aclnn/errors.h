@@ -9,7 +9,7 @@
 namespace laneops {
 
 // Records "<function>: <pattern, filled with values>" for this thread, and returns `code`.
-[[gnu::cold]] int32_t Refuse(int32_t code, const char* function, const char* pattern, ShownList values = {});
+[[gnu::cold]] int32_t Refuse(int32_t code, const char* function, const char* pattern, FormatArgs values = {});
 
 inline int32_t Refuse(const char* function, const Status& status) {
   return Refuse(static_cast<int32_t>(status.code()), function, "{}", {status.message()});

@@ -28,13 +28,15 @@ const SharedPlan*& SlotFor(const PlanKey& key) {
 
 }  // namespace
 
-const SharedPlan* RecallPlan(const PlanKey& key, const Addresses& addresses) {
+const SharedPlan* RecallPlan(const PlanKey& key, Addresses addresses) {
   const SharedPlan* plan = SlotFor(key);
-  return plan != nullptr && plan->key == key && plan->executor->IsFreeOfOverlaps(addresses) ? plan : nullptr;
+  return plan != nullptr && key.is_complete() && plan->key == key && plan->executor->IsFreeOfOverlaps(addresses)
+             ? plan
+             : nullptr;
 }
 
-void RememberPlan(const SharedPlan& plan, const Addresses& addresses) {
-  if (!plan.executor->IsFreeOfOverlaps(addresses)) return;
+void RememberPlan(const SharedPlan& plan, Addresses addresses) {
+  if (!plan.key.is_complete() || !plan.executor->IsFreeOfOverlaps(addresses)) return;
   thread_local const Cleaner cleaner;
   plan.Retain();
   Replace(SlotFor(plan.key), &plan);

@@ -17,20 +17,21 @@ namespace laneops {
 // Everything that a plan depends on, apart from addresses.
 class PlanKey {
  public:
-  // Room for the settings, the options with their list, and the layouts of kMaxOperands tensors.
-  static constexpr int kCapacity = 16 + kMaxRank + (kMaxOperands * (6 + (2 * kMaxRank)));
+  // A call with more words than this is planned every time.
+  static constexpr int kCapacity = 128;
 
   void Add(uint64_t word) {
-    words_.push_back(word);
+    is_complete_ = words_.size() < kCapacity;
+    if (is_complete_) words_.push_back(word);
     hash_ = std::rotl(hash_, 7) ^ word;
   }
 
-  // No list beyond kMaxRank is ever accepted, so its length alone keeps it from matching a plan.
   void Add(DimSpan list) {
     Add(list.size());
-    for (const int64_t value : list.first(std::min<size_t>(list.size(), kMaxRank))) Add(value);
+    for (const int64_t value : list.first(std::min<size_t>(list.size(), kCapacity))) Add(value);
   }
 
+  bool is_complete() const { return is_complete_; }
   uint64_t hash() const { return hash_; }
 
   friend bool operator==(const PlanKey& a, const PlanKey& b) {
@@ -39,6 +40,7 @@ class PlanKey {
 
  private:
   uint64_t hash_ = 0;
+  bool is_complete_ = true;
   InlineVector<uint64_t, kCapacity> words_;
 };
 
@@ -49,9 +51,9 @@ struct SharedPlan : Shared<SharedPlan> {
 };
 
 // The plan for `key` if it is right for `addresses` too, else null. Valid until this thread remembers another.
-const SharedPlan* RecallPlan(const PlanKey& key, const Addresses& addresses);
+const SharedPlan* RecallPlan(const PlanKey& key, Addresses addresses);
 
 // Keeps a plan that was made for `addresses`, unless it provides for an overlap among them.
-void RememberPlan(const SharedPlan& plan, const Addresses& addresses);
+void RememberPlan(const SharedPlan& plan, Addresses addresses);
 
 }  // namespace laneops

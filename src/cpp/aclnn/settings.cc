@@ -20,7 +20,7 @@
 namespace laneops {
 namespace {
 
-using Socs = std::map<std::string, const Profile*>;
+using Socs = std::map<std::string, Chip>;
 using Soc = Socs::value_type;
 
 // Phase 1 reads these without a lock. Each is null or 0 until the environment has been read, and while its variable is
@@ -36,9 +36,9 @@ bool threads_overridden = false;
 Status ChooseSoc(std::string_view name) {
   // Never freed: aclrtGetSocName's results stay valid.
   static Socs& socs = *new Socs;
-  const Profile* profile = nullptr;
-  Status status = FindProfile(name, profile);
-  if (status.ok()) current_soc = &*socs.emplace(name, profile).first;
+  Chip chip = kGeneric;
+  Status status = FindChip(name, chip);
+  if (status.ok()) current_soc = &*socs.emplace(name, chip).first;
   return status;
 }
 
@@ -108,7 +108,7 @@ Status ReadEnvironment() {
 
 Status CurrentContext(Context& context) {
   Status status;
-  if (const Soc* soc = Load(current_soc, ReadSoc, status)) context.profile = soc->second;
+  if (const Soc* soc = Load(current_soc, ReadSoc, status)) context.chip = soc->second;
   if (const LogLevel* level = Load(current_log_level, ReadLogLevel, status)) context.log_level = *level;
   context.threads = Load(current_threads, ReadThreads, status);
   context.log = LogToStderr;

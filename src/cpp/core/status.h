@@ -12,6 +12,10 @@ enum class Code : int32_t {
   kNullArgument = 161001,
   kInvalidArgument = 161002,
   kOutOfMemory = 207001,
+  // A few of CANN's operators refuse with these.
+  kRuntimeError = 361001,
+  kTilingError = 561002,
+  kInnerNull = 561103,
 };
 
 // Success, or a refusal and its reason.
@@ -21,7 +25,7 @@ class [[nodiscard]] Status {
   Status() {}  // NOLINT(modernize-use-equals-default)
 
   // The message is "<subject>: <pattern, filled with values>".
-  Status(Code code, const char* subject, const char* pattern, ShownList values = {}) : code_(code) {
+  Status(Code code, const char* subject, const char* pattern, FormatArgs values = {}) : code_(code) {
     message_.Append("{}: ", {subject});
     message_.Append(pattern, values);
   }

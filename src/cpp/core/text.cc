@@ -15,8 +15,8 @@ Text& Text::operator=(const Text& other) {
   return *this;
 }
 
-void Text::Append(const char* pattern, ShownList values) {
-  const Shown* next = values.begin();
+void Text::Append(const char* pattern, FormatArgs values) {
+  const FormatArg* next = values.begin();
   for (; *pattern != '\0'; ++pattern) {
     if (pattern[0] == '{' && pattern[1] == '}' && next != values.end()) {
       Show(*next++);
@@ -34,21 +34,21 @@ void Text::Put(std::string_view text) {
   chars_[size_] = '\0';
 }
 
-void Text::Show(const Shown& value) {
-  switch (value.kind_) {
-    case Shown::Kind::kCString:
+void Text::Show(const FormatArg& value) {
+  switch (value.type_) {
+    case FormatArg::Type::kCString:
       return Put(static_cast<const char*>(value.pointer_));
-    case Shown::Kind::kString:
+    case FormatArg::Type::kString:
       return Put({static_cast<const char*>(value.pointer_), static_cast<size_t>(value.number_)});
-    case Shown::Kind::kNumber:
+    case FormatArg::Type::kNumber:
       return ShowNumber(value.number_);
-    case Shown::Kind::kDTypeSet:
+    case FormatArg::Type::kDTypeSet:
       return ShowSet(*static_cast<const DTypeSet*>(value.pointer_));
-    case Shown::Kind::kDType: {
+    case FormatArg::Type::kDType: {
       const char* name = NameOf(static_cast<DType>(value.number_));
       return name != nullptr ? Put(name) : Append("{} (unsupported)", {value.number_});
     }
-    case Shown::Kind::kDims: {
+    case FormatArg::Type::kDims: {
       const auto* dims = static_cast<const int64_t*>(value.pointer_);
       Put("[");
       for (int64_t i = 0; i < value.number_; ++i) Append(i == 0 ? "{}" : ", {}", {dims[i]});
@@ -63,12 +63,12 @@ void Text::ShowNumber(int64_t number) {
 }
 
 void Text::ShowSet(DTypeSet set) {
-  InlineVector<DType, DTypeSet::kCapacity> members;
-  for (int code = 0; code < DTypeSet::kCapacity; ++code) {
+  InlineVector<DType, kDTypeCodes> members;
+  for (int code = 0; code < kDTypeCodes; ++code) {
     if (set.Has(static_cast<DType>(code))) members.push_back(static_cast<DType>(code));
   }
   for (int i = 0; i < members.size(); ++i) {
-    if (i > 0) Put(i + 1 < members.size() ? ", " : " or ");
+    Put(ListSeparator(i, members.size()));
     Show(members[i]);
   }
 }

@@ -14,29 +14,34 @@ namespace laneops {
 class Text;
 
 // A value that a message can show.
-class Shown {
+class FormatArg {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
-  Shown(const char* text) : kind_(Kind::kCString), pointer_(text) {}
-  Shown(std::string_view text) : kind_(Kind::kString), pointer_(text.data()), number_(std::ssize(text)) {}
+  FormatArg(const char* text) : type_(Type::kCString), pointer_(text) {}
+  FormatArg(std::string_view text) : type_(Type::kString), pointer_(text.data()), number_(std::ssize(text)) {}
   template <std::integral T>
-  Shown(T number) : kind_(Kind::kNumber), number_(static_cast<int64_t>(number)) {}
-  Shown(DType dtype) : kind_(Kind::kDType), number_(static_cast<int64_t>(dtype)) {}
-  Shown(const DTypeSet& set) : kind_(Kind::kDTypeSet), pointer_(&set) {}
-  Shown(DimSpan dims) : kind_(Kind::kDims), pointer_(dims.data()), number_(std::ssize(dims)) {}
-  Shown(const Dims& dims) : kind_(Kind::kDims), pointer_(dims.data()), number_(dims.size()) {}
+  FormatArg(T number) : type_(Type::kNumber), number_(static_cast<int64_t>(number)) {}
+  FormatArg(DType dtype) : type_(Type::kDType), number_(static_cast<int64_t>(dtype)) {}
+  FormatArg(const DTypeSet& set) : type_(Type::kDTypeSet), pointer_(&set) {}
+  FormatArg(DimSpan dims) : type_(Type::kDims), pointer_(dims.data()), number_(std::ssize(dims)) {}
+  FormatArg(const Dims& dims) : type_(Type::kDims), pointer_(dims.data()), number_(dims.size()) {}
   // NOLINTEND(google-explicit-constructor)
 
  private:
   friend class Text;
-  enum class Kind : uint8_t { kCString, kString, kNumber, kDType, kDTypeSet, kDims };
+  enum class Type : uint8_t { kCString, kString, kNumber, kDType, kDTypeSet, kDims };
 
-  Kind kind_;
+  Type type_;
   const void* pointer_ = nullptr;
   int64_t number_ = 0;
 };
 
-using ShownList = std::initializer_list<Shown>;
+using FormatArgs = std::initializer_list<FormatArg>;
+
+// What comes before an item of a list such as "a, b or c".
+constexpr const char* ListSeparator(size_t index, size_t count) {
+  return index == 0 ? "" : (index + 1 < count ? ", " : " or ");
+}
 
 // A line of bounded length; what does not fit is dropped.
 class Text {
@@ -47,7 +52,7 @@ class Text {
   ~Text() = default;
 
   // Appends `pattern` with each "{}" replaced by the next value.
-  void Append(const char* pattern, ShownList values = {});
+  void Append(const char* pattern, FormatArgs values = {});
 
   const char* c_str() const { return chars_; }
   std::string_view view() const { return {chars_, size_}; }
@@ -56,7 +61,7 @@ class Text {
   static constexpr size_t kCapacity = 767;
 
   void Put(std::string_view text);
-  void Show(const Shown& value);
+  void Show(const FormatArg& value);
   void ShowNumber(int64_t number);
   void ShowSet(DTypeSet set);
 

@@ -1,141 +1,138 @@
 #include "runtime/check.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <new>
 #include <utility>
 
-#include "core/arithmetic.h"
+#include "runtime/layout.h"
 #include "simd/target.h"
 
 namespace laneops {
 
-Check::Check(const Context& context, const char* op)
-    : context_(context), op_(op), executor_(new (std::nothrow) Executor(op)) {
-  if (!executor_) status_ = {Code::kOutOfMemory, op, "there is no memory left for the executor"};
+Planned PlanCall(const Context& context, const Call& call) {
+  Check check(context, call);
+  return call.op.plan(check, call);
 }
 
-Operand& Check::Next(const Arg& arg) {
+Check::Check(const Context& context, const Call& call)
+    : context_(context), call_(call), executor_(new (std::nothrow) Executor(call.op.name)) {
+  const size_t slots = call.tensors.size();
+  if (!executor_ || !executor_->operands_.Allocate(slots) || !addresses_.Allocate(slots)) {
+    Fail("there is no memory left for the executor", {}, Code::kOutOfMemory);
+    return;
+  }
+  for (size_t slot = 0; slot < slots; ++slot) addresses_[slot] = call.spec(slot) ? call.spec(slot)->data : nullptr;
+  Attributes();
+}
+
+void Check::Attributes() {
+  for (int index = 0; index < std::ssize(call_.op.attrs); ++index) {
+    const AttrParam& param = call_.op.attrs[index];
+    const Attr& attr = call_.attr(index);
+    if (!attr.present()) {
+      if (param.is(AttrParam::kRequired)) FailNull(param.name);
+    } else if (param.type == AttrParam::Type::kResultDType) {
+      result_attr_ = index;
+    } else if (param.type == AttrParam::Type::kChoice &&
+               static_cast<uint64_t>(attr.integer()) >= param.choices.size()) {
+      Text choices;
+      for (size_t i = 0; i < param.choices.size(); ++i) {
+        choices.Append("{}{} ({})", {ListSeparator(i, param.choices.size()), i, param.choices[i]});
+      }
+      Fail("{} is {}; expected {}", {param.name, attr.integer(), choices.view()});
+    }
+  }
+}
+
+const char* Check::NameAt(int slot) const {
+  const char* const name = call_.tensors[slot].name;
+  return name != nullptr ? name : call_.param(slot).name;
+}
+
+DTypeSet Check::DTypesAt(int slot) const {
+  const ChipDTypes* dtypes = call_.tensors[slot].dtypes;
+  if (dtypes == nullptr && slot == 0 && call_.is_in_place) dtypes = call_.op.in_place_dtypes;
+  return (dtypes != nullptr ? *dtypes : call_.param(slot).dtypes)[chip()];
+}
+
+Operand& Check::Take() {
+  const int slot = next_slot_++;
   if (!ok()) return placeholder_;
-  const int slot = executor_->operand_count_++;
-  if (arg.spec != nullptr) addresses_[slot] = arg.spec->data;
   Operand& operand = executor_->operands_[slot];
-  operand.name = arg.name;
-  operand.present = true;
+  operand.name = NameAt(slot);
   return operand;
 }
 
-const Operand& Check::Input(const Arg& arg, DTypeSet allowed) {
-  if (arg.spec == nullptr) FailNull(arg.name);
-  Operand& operand = Next(arg);
-  if (!ok()) return placeholder_;
-  executor_->first_output_ = executor_->operand_count_;
-  DTypeIn(arg.name, arg.spec->dtype, allowed);
-  Describe(operand, *arg.spec);
+const Operand& Check::Input(DTypeSet allowed) {
+  const int slot = next_slot_;
+  const TensorParam& param = call_.param(slot);
+  const TensorSpec* const spec = call_.spec(slot);
+  if (spec == nullptr && !param.is(TensorParam::kOptional)) FailNull(NameAt(slot));
+  Operand& operand = Take();
+  if (!ok() || spec == nullptr) return operand;
+  DTypeIn(operand.name, spec->dtype, DTypesAt(slot) & allowed);
+  Describe(operand, *spec, param);
   return ok() ? operand : placeholder_;
 }
 
-const Operand& Check::Output(const Arg& arg, const Dims& shape, DType fallback, DTypeSet allowed) {
-  if (arg.spec == nullptr && !context_.infer_outputs) FailNull(arg.name);
-  Operand& operand = Next(arg);
-  if (!ok()) return placeholder_;
+const Operand& Check::Output(const Dims& shape, DType fallback, DTypeSet allowed) {
+  const int slot = next_slot_;
+  const TensorParam& param = call_.param(slot);
+  const TensorSpec* const given = call_.spec(slot);
+  const bool is_left_out = given == nullptr && !context_.infer_outputs;
+  if (is_left_out && !param.is(TensorParam::kOptional)) FailNull(NameAt(slot));
+  Operand& operand = Take();
+  if (!ok() || is_left_out) return operand;
+  if (first_output_ < 0) first_output_ = slot;
   operand.is_output = true;
 
-  const TensorSpec inferred = {.dtype = arg.dtype.value_or(fallback), .shape = shape};
-  const TensorSpec& spec = arg.spec != nullptr ? *arg.spec : inferred;
-  DTypeIn(arg.name, arg.dtype.value_or(spec.dtype), allowed);
-  if (arg.dtype && *arg.dtype != spec.dtype) {
-    Fail("{} has dtype {}; expected {}, the dtype that was asked for", {arg.name, spec.dtype, *arg.dtype});
+  operand.dtype = given != nullptr ? given->dtype : fallback;
+  if (slot == first_output_ && result_attr_ >= 0) operand.dtype = call_.attr(result_attr_).dtype();
+  allowed = allowed & DTypesAt(slot);
+  if (!allowed.Has(operand.dtype)) FailResultDType(operand, allowed);
+  if (given != nullptr && given->dtype != operand.dtype) {
+    Fail("{} has dtype {}; expected {}, the dtype that was asked for", {operand.name, given->dtype, operand.dtype});
   }
-  Describe(operand, spec);
-  if (operand.shape != shape) Fail("{} has shape {}; expected {}", {arg.name, operand.shape, shape});
-  if (spec.strides != nullptr) NoSelfOverlap(operand);
+  Describe(operand, given != nullptr ? *given : TensorSpec{.dtype = operand.dtype, .shape = shape}, param);
+  if (operand.shape != shape) Fail("{} has shape {}; expected {}", {operand.name, operand.shape, shape});
   return ok() ? operand : placeholder_;
 }
 
 const Operand& Check::Absent() {
-  if (ok()) ++executor_->operand_count_;
-  return placeholder_;
+  if (call_.spec(next_slot_) != nullptr) Fail("{} is given; expected none with these options", {NameAt(next_slot_)});
+  return Take();
 }
 
-void Check::Describe(Operand& operand, const TensorSpec& spec) {
+std::span<const Operand> Check::operands() const {
+  return ok() ? executor_->operands().first(next_slot_) : std::span<const Operand>();
+}
+
+void Check::Describe(Operand& operand, const TensorSpec& spec, const TensorParam& param) {
   operand.shape = Shape(operand.name, spec.shape);
   if (!ok()) return;
+  operand.present = true;
   operand.dtype = spec.dtype;
   operand.format = spec.format;
-
-  // A 0 does not excuse the other dimensions: their products are still strides and loop counts.
-  Checked count = 1;
-  bool empty = false;
-  operand.strides = operand.shape;
-  for (int axis = operand.rank() - 1; axis >= 0; --axis) {
-    const int64_t extent = operand.shape[axis];
-    if (extent < 0) return Fail("{} has shape {}; expected no negative dimension", {operand.name, spec.shape});
-    empty |= extent == 0;
-    if (extent <= 1) {
-      operand.strides[axis] = 0;
-      continue;
-    }
-    operand.strides[axis] = spec.strides != nullptr ? spec.strides[axis] : count.value();
-    count *= extent;
-  }
-  if ((count * static_cast<int64_t>(SizeOf(spec.dtype))).overflowed()) {
-    return Fail("{} has shape {}, whose size overflows int64; expected a smaller one", {operand.name, spec.shape});
-  }
-  if (empty) return std::fill(operand.strides.begin(), operand.strides.end(), 0);
-  Locate(operand, spec, count.value());
+  operand.weakness = spec.weakness;
+  LayOut(*this, operand, spec, param.is(TensorParam::kAnyPackedAxis));
 }
 
-void Check::Locate(Operand& operand, const TensorSpec& spec, int64_t count) {
-  Checked first = spec.offset;
-  Checked last = spec.offset;
-  if (spec.strides == nullptr) {
-    last += count - 1;
-  } else {
-    for (int axis = 0; axis < operand.rank(); ++axis) {
-      const int64_t stride = operand.strides[axis];
-      (stride < 0 ? first : last) += Checked(stride) * (operand.shape[axis] - 1);
-    }
-  }
-  const auto size = static_cast<int64_t>(SizeOf(operand.dtype));
-  const Checked first_byte = first * size;
-  const Checked end_byte = (last + 1) * size;
-  if ((end_byte + first_byte * -1).overflowed()) {
-    return Fail("{} has strides {} and offset {}, whose reach overflows int64; expected smaller ones",
-                {operand.name, operand.strides, spec.offset});
-  }
-  if (spec.storage != TensorSpec::kUnknownStorage && (first.value() < 0 || last.value() >= spec.storage)) {
-    return Fail("{} of shape {} reaches from element {} to {}; expected it to stay inside its storage of {} elements",
-                {operand.name, operand.shape, first.value(), last.value(), spec.storage});
-  }
-  operand.origin_byte = spec.offset * size;
-  operand.first_byte = first_byte.value();
-  operand.end_byte = end_byte.value();
-}
-
-void Check::NoSelfOverlap(const Operand& operand) {
-  if (!ok() || operand.empty()) return;
-  for (int axis = 0; axis < operand.rank(); ++axis) {
-    if (operand.shape[axis] == 1) continue;
-    const int64_t stride = std::abs(operand.strides[axis]);
-    int64_t inner_span = 0;
-    for (int other = 0; other < operand.rank(); ++other) {
-      const int64_t other_stride = std::abs(operand.strides[other]);
-      if (other != axis && other_stride <= stride) inner_span += other_stride * (operand.shape[other] - 1);
-    }
-    if (stride <= inner_span) {
-      return Fail(
-          "{} of shape {} and strides {} overlaps itself; expected each stride to exceed the span of the smaller",
-          {operand.name, operand.shape, operand.strides});
-    }
-  }
+void Check::FailDType(const char* pattern, const char* name, DType dtype, DTypeSet expected) {
+  if (expected.empty() && on_chip()) return Fail("{} has no such operator for these arguments", {NameOf(chip())});
+  Fail(pattern, {name, dtype, expected, on_chip() ? " on " : "", on_chip() ? NameOf(chip()) : ""});
 }
 
 void Check::DTypeIn(const char* name, DType dtype, DTypeSet allowed) {
-  if (allowed.Has(dtype)) return;
-  const bool on_chip = context_.profile != &GenericProfile();
-  Fail(on_chip ? "{} has dtype {}; expected {} on {}" : "{} has dtype {}; expected {}",
-       {name, dtype, allowed, context_.profile->name});
+  if (!allowed.Has(dtype)) FailDType("{} has dtype {}; expected {}{}{}", name, dtype, allowed);
+}
+
+void Check::FailResultDType(const Operand& output, DTypeSet expected) {
+  if (!ok()) return;
+  const auto slot = static_cast<int>(&output - executor_->operands_.data());
+  if (slot == first_output_ && result_attr_ >= 0) {
+    return FailDType("{} is {}; expected {}{}{}", call_.op.attrs[result_attr_].name, output.dtype, expected);
+  }
+  FailDType("{} has dtype {}; expected {}{}{}", call_.spec(slot) ? output.name : "the result", output.dtype, expected);
 }
 
 void Check::MinRank(const Operand& operand, int rank) {
@@ -165,33 +162,73 @@ void Check::Broadcasts(const Operand& operand, const char* target_name, const Di
       {operand.name, operand.shape, target_name, target});
 }
 
-void Check::KeepsComplex(const Operand& from, const Operand& to) {
-  if (!IsComplex(from.dtype) || IsComplex(to.dtype)) return;
-  Fail("{} has dtype {}; expected a complex dtype, since {} is {}", {to.name, to.dtype, from.name, from.dtype});
+Dims Check::BroadcastShape(Operands operands) {
+  Dims shape;
+  const Operand* sources[kMaxRank] = {};  // of each dimension, from the right
+  for (const Operand* operand : operands) {
+    while (shape.size() < operand->rank()) shape.insert(0, 1);
+    for (int back = 1; back <= operand->rank(); ++back) {
+      const int64_t own = operand->shape[operand->rank() - back];
+      int64_t& common = shape[shape.size() - back];
+      const Operand*& source = sources[back - 1];
+      if (common == 1) {
+        common = own;
+        source = operand;
+      } else if (own != 1 && own != common) {
+        Fail("{} has shape {} and {} has {}; expected each dimension, from the right, to be the same or 1",
+             {source->name, source->shape, operand->name, operand->shape});
+      }
+    }
+  }
+  return shape;
 }
 
-int Check::Axis(int64_t axis, int rank) {
+DType Check::Promoted(Operands operands) {
+  Promotion promotion;
+  for (const Operand* operand : operands) {
+    if (operand->present) promotion.Add(operand->dtype, operand->weakness);
+  }
+  return promotion.result();
+}
+
+void Check::WeakFits(const Operand& operand, DType dtype) {
+  if (operand.weakness.FitsIn(dtype)) return;
+  Fail("{} has a whole number that {} cannot hold; expected a smaller one, or a wider dtype", {operand.name, dtype});
+}
+
+void Check::KeepsComplex(const Operand& from, const Operand& to) {
+  if (!ok() || !to.present || !IsComplex(from.dtype) || IsComplex(to.dtype)) return;
+  const bool was_asked = result_attr_ >= 0 && &to == &executor_->operands_[first_output_];
+  Fail(was_asked ? "{} is {}; expected a complex dtype, since {} is {}"
+                 : "{} has dtype {}; expected a complex dtype, since {} is {}",
+       {was_asked ? call_.op.attrs[result_attr_].name : to.name, to.dtype, from.name, from.dtype});
+}
+
+int Check::Axis(int64_t axis, int rank, const char* name) {
   if (axis < -rank || axis >= rank) {
-    Fail(rank == 0 ? "axis is {}; expected none, for a tensor of rank 0" : "axis is {}; expected {} to {}",
-         {axis, -rank, rank - 1});
+    Fail(rank == 0 ? "{} is {}; expected none, for a tensor of rank 0" : "{} is {}; expected {} to {}",
+         {name, axis, -rank, rank - 1});
   }
   return ok() ? static_cast<int>(axis < 0 ? axis + rank : axis) : 0;
 }
 
-void Check::Fail(const char* pattern, ShownList values) {
-  if (ok()) status_ = {Code::kInvalidArgument, op_, pattern, values};
+void Check::Fail(const char* pattern, FormatArgs values, Code code) {
+  if (ok()) status_ = {code, call_.op.name, pattern, values};
 }
 
 void Check::FailNull(const char* name) {
   if (status_.code() == Code::kNullArgument) return;
-  status_ = {Code::kNullArgument, op_, "{} is null; expected a value", {name}};
+  status_ = {Code::kNullArgument, call_.op.name, "{} is null; expected a value", {name}};
 }
 
-Planned Check::Finish(FunctionRef<PlanPtr()> make_plan) {
+Planned Check::Finish(const Cut& cut, FunctionRef<PlanPtr()> make_plan) {
   const auto has_work = [](const Operand& operand) { return operand.is_output && !operand.empty(); };
   if (ok() && std::ranges::any_of(executor_->operands_, has_work)) {
+    executor_->first_output_ = first_output_;
+    executor_->cut_ = cut;
     status_ = executor_->CheckAddressable();
-    if (ok()) status_ = executor_->Adopt(make_plan(), addresses_);
+    PlanPtr plan = ok() ? make_plan() : nullptr;
+    if (ok()) status_ = executor_->Adopt(std::move(plan), addresses_.span());
   }
   if (!ok()) return {nullptr, status_};
   if (context_.log_level != LogLevel::kOff) Log();
@@ -200,13 +237,13 @@ Planned Check::Finish(FunctionRef<PlanPtr()> make_plan) {
 
 void Check::Log() const {
   Text plan;
-  plan.Append("{}: ", {op_});
+  plan.Append("{}: ", {call_.op.name});
   for (const Operand& operand : executor_->operands_) {
     if (!operand.present) continue;
     plan.Append("{} {}{} strides {}, ", {operand.name, operand.dtype, operand.shape, operand.strides});
     if (operand.format != Format::kFractalNz) continue;
     Text warning;
-    warning.Append("{}: warning: {} has format FRACTAL_NZ, which is ignored", {op_, operand.name});
+    warning.Append("{}: warning: {} has format FRACTAL_NZ, which is ignored", {call_.op.name, operand.name});
     context_.log(warning.c_str());
   }
   plan.Append("path: {}, target: {}, workspace: {} bytes",

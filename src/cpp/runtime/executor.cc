@@ -1,5 +1,6 @@
 #include "runtime/executor.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -15,7 +16,7 @@ uint64_t At(void* address, int64_t offset) {
 }
 
 bool SameElements(const Operand& a, void* a_address, const Operand& b, void* b_address) {
-  return At(a_address, a.origin_byte) == At(b_address, b.origin_byte) && SizeOf(a.dtype) == SizeOf(b.dtype) &&
+  return At(a_address, a.origin_byte) == At(b_address, b.origin_byte) && BitsOf(a.dtype) == BitsOf(b.dtype) &&
          a.shape == b.shape && a.strides == b.strides;
 }
 
@@ -26,7 +27,7 @@ std::byte* Aligned(void* workspace) {
 
 }  // namespace
 
-bool Executor::Overlap(const Addresses& addresses, int a, int b) const {
+bool Executor::Overlap(Addresses addresses, int a, int b) const {
   const Operand& first = operands_[a];
   const Operand& second = operands_[b];
   return At(addresses[a], first.first_byte) < At(addresses[b], second.end_byte) &&
@@ -34,19 +35,19 @@ bool Executor::Overlap(const Addresses& addresses, int a, int b) const {
          addresses[a] != nullptr && addresses[b] != nullptr;
 }
 
-int Executor::ThreatTo(const Addresses& addresses, int input) const {
-  for (int output = first_output_; output < operand_count_; ++output) {
+int Executor::ClobberingOutput(Addresses addresses, int input) const {
+  for (int output = first_output_; output < count(); ++output) {
     if (!Overlap(addresses, input, output)) continue;
-    const bool in_place = input == 0 && plan_->works_in_place() &&
+    const bool in_place = plan_->works_in_place() &&
                           SameElements(operands_[input], addresses[input], operands_[output], addresses[output]);
     if (!in_place) return output;
   }
   return -1;
 }
 
-Status Executor::CheckOutputsAreDisjoint(const Addresses& addresses) const {
-  for (int a = first_output_; a < operand_count_; ++a) {
-    for (int b = a + 1; b < operand_count_; ++b) {
+Status Executor::CheckOutputsAreDisjoint(Addresses addresses) const {
+  for (int a = first_output_; a < count(); ++a) {
+    for (int b = a + 1; b < count(); ++b) {
       if (!Overlap(addresses, a, b)) continue;
       return {Code::kInvalidArgument,
               op_,
@@ -57,16 +58,16 @@ Status Executor::CheckOutputsAreDisjoint(const Addresses& addresses) const {
   return {};
 }
 
-bool Executor::IsFreeOfOverlaps(const Addresses& addresses) const {
+bool Executor::IsFreeOfOverlaps(Addresses addresses) const {
   if (!plan_) return true;
   for (int input = 0; input < first_output_; ++input) {
-    if (ThreatTo(addresses, input) >= 0) return false;
+    if (ClobberingOutput(addresses, input) >= 0) return false;
   }
   return CheckOutputsAreDisjoint(addresses).ok();
 }
 
 Status Executor::CheckAddressable() const {
-  for (int slot = 0; slot < operand_count_; ++slot) {
+  for (int slot = 0; slot < count(); ++slot) {
     const Operand& operand = operands_[slot];
     if (operand.span() < kAddressSpace) continue;
     return {Code::kOutOfMemory,
@@ -77,15 +78,17 @@ Status Executor::CheckAddressable() const {
   return {};
 }
 
-Status Executor::Adopt(PlanPtr plan, const Addresses& addresses) {
-  if (!plan) return {Code::kOutOfMemory, op_, "there is no memory left for the plan"};
+Status Executor::Adopt(PlanPtr plan, Addresses addresses) {
+  if (!plan || !snapshots_.Allocate(first_output_))
+    return {Code::kOutOfMemory, op_, "there is no memory left for the plan"};
   plan_ = std::move(plan);
 
   WorkspaceLayout layout;
   layout.Reserve(plan_->workspace_size());
   for (int input = 0; input < first_output_; ++input) {
-    if (ThreatTo(addresses, input) >= 0) snapshots_[input] = layout.Reserve(operands_[input].span());
+    snapshots_[input] = ClobberingOutput(addresses, input) >= 0 ? layout.Reserve(operands_[input].span()) : kNoSnapshot;
   }
+  if (count() > kMaxOperands) spilled_origins_ = layout.Reserve(count() * int64_t{sizeof(std::byte*)});
   if (layout.size() >= kAddressSpace - kWorkspaceAlignment) {
     return {Code::kOutOfMemory,
             op_,
@@ -96,48 +99,51 @@ Status Executor::Adopt(PlanPtr plan, const Addresses& addresses) {
   return CheckOutputsAreDisjoint(addresses);
 }
 
-Status Executor::Run(const Addresses& addresses, void* workspace, uint64_t workspace_size) const {
+// The gaps are saved too: with its layout unchanged, the input gives the same bits as if nothing overlapped.
+Status Executor::SaveInput(int input, int output, std::byte*& origin, std::byte* workspace) const {
+  const Operand& operand = operands_[input];
+  if (snapshots_[input] == kNoSnapshot) {
+    return {Code::kInvalidArgument,
+            op_,
+            "{} overlaps {}, which phase 1 did not plan for; expected no overlap, or a plan made with these addresses",
+            {operand.name, operands_[output].name}};
+  }
+  const int64_t lead = operand.origin_byte - operand.first_byte;
+  std::byte* const snapshot = workspace + snapshots_[input];
+  std::memcpy(snapshot, origin - lead, static_cast<size_t>(operand.span()));
+  origin = snapshot + lead;
+  return {};
+}
+
+Status Executor::Run(Addresses addresses, void* workspace, uint64_t workspace_size) const {
   if (workspace == nullptr && workspace_size > 0) {
     return {Code::kNullArgument, op_, "workspace is null; expected {} bytes", {workspace_size}};
   }
-  Origins origins = {};
-  for (int slot = 0; slot < operand_count_; ++slot) {
-    const Operand& operand = operands_[slot];
-    if (operand.empty()) continue;
-    if (addresses[slot] == nullptr) {
-      return {Code::kNullArgument, op_, "the data of {} is null; expected an address", {operand.name}};
-    }
-    origins[slot] = static_cast<std::byte*>(addresses[slot]) + operand.origin_byte;
+  for (int slot = 0; slot < count(); ++slot) {
+    if (addresses[slot] != nullptr || operands_[slot].empty()) continue;
+    return {Code::kNullArgument, op_, "the data of {} is null; expected an address", {operands_[slot].name}};
   }
   if (workspace_size < workspace_size_) {
     return {
         Code::kInvalidArgument, op_, "workspace has {} bytes; expected at least {}", {workspace_size, workspace_size_}};
   }
   if (!plan_) return {};
-  if (operand_count_ - first_output_ > 1) {
+  if (count() - first_output_ > 1) {
     if (Status status = CheckOutputsAreDisjoint(addresses); !status.ok()) return status;
   }
 
   std::byte* const scratch = workspace_size_ > 0 ? Aligned(workspace) : nullptr;
-  for (int input = 0; input < first_output_; ++input) {
-    const int output = ThreatTo(addresses, input);
+  std::byte* few_origins[kMaxOperands] = {};
+  std::byte** const origins =
+      count() > kMaxOperands ? reinterpret_cast<std::byte**>(scratch + spilled_origins_) : few_origins;
+  for (int slot = 0; slot < count(); ++slot) {
+    const Operand& operand = operands_[slot];
+    origins[slot] = operand.empty() ? nullptr : static_cast<std::byte*>(addresses[slot]) + operand.origin_byte;
+    const int output = slot < first_output_ ? ClobberingOutput(addresses, slot) : -1;
     if (output < 0) continue;
-    const Operand& operand = operands_[input];
-    if (snapshots_[input] == kNoSnapshot) {
-      return {
-          Code::kInvalidArgument,
-          op_,
-          "{} overlaps {}, which phase 1 did not plan for; expected no overlap, or a plan made with these addresses",
-          {operand.name, operands_[output].name}};
-    }
-    // The gaps are saved too: with its layout unchanged, the input gives the same bits as if nothing overlapped.
-    const int64_t lead = operand.origin_byte - operand.first_byte;
-    std::byte* const snapshot = scratch + snapshots_[input];
-    std::memcpy(snapshot, origins[input] - lead, static_cast<size_t>(operand.span()));
-    origins[input] = snapshot + lead;
+    if (Status status = SaveInput(slot, output, origins[slot], scratch); !status.ok()) return status;
   }
-  plan_->Run(origins, scratch);
-  return {};
+  return plan_->TryRun(op_, {origins, static_cast<size_t>(std::max(count(), kMaxOperands))}, scratch);
 }
 
 }  // namespace laneops

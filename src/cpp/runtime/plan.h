@@ -1,22 +1,25 @@
 // What phase 1 makes and phase 2 runs.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <span>
 #include <utility>
 
 #include "core/arithmetic.h"
+#include "core/status.h"
 
 namespace laneops {
 
-// An operator's tensors are numbered in the order of its arguments, absent ones included.
-inline constexpr int kMaxOperands = 4;
+// An operator's tensors are numbered in the order of its arguments, absent ones included. Only one that takes a list
+// has more than this.
+inline constexpr int kMaxOperands = 8;
 
-// Each operand's element (0, ..., 0). An input overlaps no output, unless the plan works in place.
-using Origins = std::array<std::byte*, kMaxOperands>;
+// Each operand's element (0, ..., 0), or null if it is absent or empty; at least kMaxOperands of them. An input
+// overlaps no output, unless the plan works in place.
+using Origins = std::span<std::byte* const>;
 
 inline constexpr int64_t kWorkspaceAlignment = 64;
 
@@ -47,10 +50,17 @@ class Plan {
   // Cannot fail, and allocates nothing. `workspace` is aligned to kWorkspaceAlignment, and holds anything.
   virtual void Run(const Origins& origins, std::byte* workspace) const = 0;
 
+  // What phase 2 calls. A plan that only its data can show to be wrong, such as by an index, refuses here before it
+  // writes. `op` starts the message.
+  virtual Status TryRun(const char* /*op*/, const Origins& origins, std::byte* workspace) const {
+    Run(origins, workspace);
+    return {};
+  }
+
   virtual int64_t workspace_size() const = 0;
   // A few words on the chosen algorithm, for the log.
   virtual const char* path() const = 0;
-  // Whether the first input may be the output itself, element for element.
+  // Whether any input may be the output itself, element for element.
   virtual bool works_in_place() const { return false; }
 };
 

@@ -1,6 +1,7 @@
 #include "loops/map/map.h"
 #include "ops/elementwise/sqrt_kernels.h"
-#include "ops/ops.h"
+#include "ops/elementwise/unary.h"
+#include "ops/families.h"
 #include "runtime/check.h"
 
 namespace laneops {
@@ -26,27 +27,27 @@ MapKernel RootOf(DType dtype) {
   }
 }
 
-Planned PlanRoot(const Context& context, const Arg& x_arg, DTypeSet inputs, const Arg& out_arg) {
-  Check check(context, "sqrt");
-  const Operand& x = check.Input(x_arg, inputs);
-  const Operand& out = check.Output(out_arg, x.shape, FloatingResultOf(x.dtype), context.profile->sqrt_output);
+Planned PlanSqrt(Check& check, const Call& /*call*/) {
+  const Operand& x = check.Input();
+  const Operand& out = check.Output(x.shape, FloatingResultOf(x.dtype));
   check.KeepsComplex(x, out);
-  return check.Finish([&] {
+  return check.Finish(Cut::Elementwise(x.shape), [&] {
     const bool is_double = kNeedsFloat64.Has(x.dtype) || kNeedsFloat64.Has(out.dtype);
     const DType compute = x.dtype == out.dtype ? x.dtype : ComputeDType(IsComplex(x.dtype), is_double);
     return PlanMap(x, Steps(x.dtype).CastTo(compute).Then(RootOf(compute), compute).CastTo(out.dtype), out,
-                   context.threads);
+                   check.threads());
   });
 }
 
+constexpr TensorParam kTensors[] = {In("x", ChipDTypes(kPlainDTypes, cann::kNumbers).Since(kDav2002, {kBFloat16})),
+                                    Out("out", kFloats | kComplexes)};
+constexpr AttrParam kAttrs[] = {attr::ResultDType()};
+constexpr ChipDTypes kInPlace = ChipDTypes(kFloats | kComplexes, cann::kFloatsAndDouble | kComplexes).PlusBFloat16();
+constexpr const OpDef* kMembers[] = {&kSqrt};
+
 }  // namespace
 
-Planned PlanSqrt(const Context& context, const Arg& x, const Arg& out) {
-  return PlanRoot(context, x, context.profile->sqrt_input, out);
-}
-
-Planned PlanSqrtInPlace(const Context& context, const Arg& x) {
-  return PlanRoot(context, x, context.profile->sqrt_in_place, x);
-}
+constinit const OpDef kSqrt = {"sqrt", kTensors, kAttrs, PlanSqrt, nullptr, &kInPlace};
+constinit const Family kUnaryFamily = kMembers;
 
 }  // namespace laneops

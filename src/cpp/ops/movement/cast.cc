@@ -1,14 +1,28 @@
 #include "loops/map/map.h"
-#include "ops/ops.h"
+#include "ops/movement/family.h"
 #include "runtime/check.h"
 
 namespace laneops {
+namespace {
 
-Planned PlanCast(const Context& context, const Arg& x_arg, const Arg& out_arg) {
-  Check check(context, "cast");
-  const Operand& x = check.Input(x_arg, context.profile->cast);
-  const Operand& out = check.Output(out_arg, x.shape, x.dtype, context.profile->cast);
-  return check.Finish([&] { return PlanMap(x, Steps(x.dtype).CastTo(out.dtype), out, context.threads); });
+enum { kDTypeAttr };
+
+Planned PlanCast(Check& check, const Call& call) {
+  if (!call.attr(kDTypeAttr).present() && call.spec(1) == nullptr && check.context().infer_outputs)
+    check.FailNull("dtype");
+  const Operand& x = check.Input();
+  const Operand& out = check.Output(x.shape, x.dtype);
+  return check.Finish(Cut::Elementwise(x.shape),
+                      [&] { return PlanMap(x, Steps(x.dtype).CastTo(out.dtype), out, check.threads()); });
 }
+
+constexpr ChipDTypes kDTypes =
+    ChipDTypes(kPlainDTypes, cann::kNumbers | cann::kWideUnsigned).PlusBFloat16().Since(kDav3510, kFloat8s);
+constexpr TensorParam kTensors[] = {In("x", kDTypes), Out("out", kDTypes)};
+constexpr AttrParam kAttrs[] = {attr::ResultDType().Argument()};
+
+}  // namespace
+
+constinit const OpDef kCast = {"cast", kTensors, kAttrs, PlanCast};
 
 }  // namespace laneops

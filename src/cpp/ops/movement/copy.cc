@@ -1,17 +1,24 @@
 #include "loops/map/map.h"
-#include "ops/ops.h"
+#include "ops/movement/family.h"
 #include "runtime/check.h"
 
 namespace laneops {
+namespace {
 
-Planned PlanCopy(const Context& context, const Arg& x_arg, const Arg& out_arg) {
-  Check check(context, "copy");
-  const Operand& x = check.Input(x_arg, context.profile->copy);
-  const Dims shape = out_arg.spec != nullptr ? check.Shape(out_arg.name, out_arg.spec->shape) : x.shape;
-  const Operand& out = check.Output(out_arg, shape, x.dtype, context.profile->copy);
+Planned PlanCopy(Check& check, const Call& call) {
+  const Operand& x = check.Input();
+  const Dims shape = call.spec(1) != nullptr ? check.Shape("the output", call.spec(1)->shape) : x.shape;
+  const Operand& out = check.Output(shape, x.dtype);
   check.Broadcasts(x, out.name, out.shape);
-  return check.Finish(
-      [&] { return PlanMap(x.BroadcastTo(shape), Steps(x.dtype).CastTo(out.dtype), out, context.threads); });
+  return check.Finish(Cut::Elementwise(shape), [&] {
+    return PlanMap(x.BroadcastTo(shape), Steps(x.dtype).CastTo(out.dtype), out, check.threads());
+  });
 }
+
+constexpr TensorParam kTensors[] = {In("x", kPlainDTypes), Out("out", kPlainDTypes)};
+
+}  // namespace
+
+constinit const OpDef kCopy = {"copy", kTensors, {}, PlanCopy};
 
 }  // namespace laneops

@@ -1,31 +1,43 @@
 #include "loops/map/map.h"
-#include "ops/ops.h"
+#include "ops/movement/family.h"
 #include "runtime/check.h"
 
 namespace laneops {
+namespace {
 
-Planned PlanExpand(const Context& context, const Arg& x_arg, std::optional<DimSpan> size, const Arg& out_arg) {
-  Check check(context, "expand");
-  const Operand& x = check.Input(x_arg, context.profile->expand);
-  if (!size) check.FailNull("size");
+enum { kSize };
 
-  Dims shape = check.Shape("size", size.value_or(DimSpan()));
+Planned PlanExpand(Check& check, const Call& call) {
+  const Operand& x = check.Input();
+  const DimSpan size = check.context().is_piece ? call.spec(1)->shape : call.attr(kSize).integers();
+
+  Dims shape = check.Shape("size", size);
   for (int axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] >= 0) continue;
     const int x_axis = axis - (shape.size() - x.rank());
-    if (!context.profile->expand_takes_minus_one) {
-      check.Fail("size is {}; expected no negative entry on {}", {*size, context.profile->name});
+    if (check.on_chip()) {
+      check.Fail("size is {}; expected no negative entry on {}", {size, NameOf(check.chip())});
     } else if (shape[axis] != -1 || x_axis < 0) {
       check.Fail("size is {}; expected no negative entry but -1, for a dimension that {} of shape {} has",
-                 {*size, x.name, x.shape});
+                 {size, x.name, x.shape});
     } else {
       shape[axis] = x.shape[x_axis];
     }
   }
   check.Broadcasts(x, "size", shape);
 
-  const Operand& out = check.Output(out_arg, shape, x.dtype, {x.dtype});
-  return check.Finish([&] { return PlanMap(x.BroadcastTo(shape), Steps(x.dtype), out, context.threads); });
+  const Operand& out = check.Output(shape, x.dtype, {x.dtype});
+  return check.Finish(Cut::Elementwise(shape),
+                      [&] { return PlanMap(x.BroadcastTo(shape), Steps(x.dtype), out, check.threads()); });
 }
+
+constexpr ChipDTypes kDTypes =
+    ChipDTypes(kPlainDTypes, cann::kFloats | cann::kSmallIntegers | DTypeSet{kInt64, kBool}).PlusBFloat16();
+constexpr TensorParam kTensors[] = {In("x", kDTypes), Out("out", kDTypes)};
+constexpr AttrParam kAttrs[] = {attr::Integers("size").Argument().Required()};
+
+}  // namespace
+
+constinit const OpDef kExpand = {"expand", kTensors, kAttrs, PlanExpand};
 
 }  // namespace laneops

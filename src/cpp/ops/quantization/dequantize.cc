@@ -1,26 +1,34 @@
 #include "loops/map/scaled_map.h"
-#include "ops/ops.h"
+#include "ops/quantization/family.h"
 #include "ops/quantization/quantize_kernels.h"
 #include "ops/quantization/scaling.h"
 #include "runtime/check.h"
 
 namespace laneops {
+namespace {
 
-Planned PlanDequantize(const Context& context, const Arg& q_arg, const Arg& scales, const Arg& zero_points,
-                       std::optional<int64_t> axis, std::optional<DType> q_dtype, const Arg& out_arg) {
-  const Profile& profile = GenericProfile();
-  Check check(context, "dequantize");
-  const Operand& q = check.Input(q_arg, profile.quantize_output);
-  if (q_dtype && *q_dtype != q.dtype) check.Fail("dtype is {}; expected {}, that of {}", {*q_dtype, q.dtype, q.name});
-  const CheckedScaling scaling(check, q, scales, zero_points, axis,
-                               {profile.quantize_input, profile.quantize_zero_points});
-  const Operand& out = check.Output(out_arg, q.shape, kFloat32, kFloats);
-  return check.Finish([&] {
+enum { kAxis, kTo, kCodes };
+
+Planned PlanDequantize(Check& check, const Call& call) {
+  const Operand& q = check.Input();
+  const DType codes = call.attr(kCodes).dtype(q.dtype);
+  if (codes != q.dtype) check.Fail("dtype is {}; expected {}, that of {}", {codes, q.dtype, q.name});
+  const CheckedScaling scaling(check, q, call.attr(kAxis));
+  const Operand& out = check.Output(q.shape, kFloat32);
+  return check.Finish(scaling.cut(), [&] {
     const DType read = q.dtype == kInt8 || q.dtype == kUint8 ? q.dtype : kFloat32;
     const Steps steps =
         Steps(q.dtype).CastTo(read).Then(QuantizeKernels::Get().dequantize(read), kFloat32).CastTo(out.dtype);
-    return PlanScaledMap(q, scaling.Views(0.0F), steps, out, context.threads);
+    return PlanScaledMap(q, scaling.Views(0.0F), steps, out, check.threads());
   });
 }
+
+constexpr TensorParam kTensors[] = {In("q", kCodeDTypes), In("scales", kFloats).Option(),
+                                    In("zeroPoints", kRealDTypes).Option().Optional(), Out("out", kFloats)};
+constexpr AttrParam kAttrs[] = {attr::Integer("axis"), attr::ResultDType("to"), attr::AnyDType("dtype")};
+
+}  // namespace
+
+constinit const OpDef kDequantize = {"dequantize", kTensors, kAttrs, PlanDequantize};
 
 }  // namespace laneops

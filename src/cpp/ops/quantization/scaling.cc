@@ -2,11 +2,8 @@
 
 namespace laneops {
 
-CheckedScaling::CheckedScaling(Check& check, const Operand& x, const Arg& scales_arg, const Arg& zero_points_arg,
-                               std::optional<int64_t> axis, DTypes allowed)
-    : scales(check.Input(scales_arg, allowed.scales)),
-      zero_points(zero_points_arg.spec != nullptr ? check.Input(zero_points_arg, allowed.zero_points) : check.Absent()),
-      x_(x) {
+CheckedScaling::CheckedScaling(Check& check, const Operand& x, const Attr& axis)
+    : scales(check.Input()), zero_points(check.Input()), x_(x) {
   if (scales.rank() != 1) check.Fail("{} has shape {}; expected rank 1", {scales.name, scales.shape});
   if (zero_points.present && zero_points.shape != scales.shape) {
     check.Fail("{} has shape {}; expected {}, that of {}",
@@ -14,8 +11,9 @@ CheckedScaling::CheckedScaling(Check& check, const Operand& x, const Arg& scales
   }
   if (!check.ok() || scales.count() == 1) return;
 
-  if (!axis) check.Fail("axis is missing; expected one, since {} has length {}", {scales.name, scales.count()});
-  axis_ = check.Axis(axis.value_or(0), x.rank());
+  if (!axis.present())
+    check.Fail("axis is missing; expected one, since {} has length {}", {scales.name, scales.count()});
+  axis_ = check.Axis(axis.integer(), x.rank());
   if (check.ok() && scales.count() != x.shape[axis_]) {
     check.Fail("{} has length {}; expected 1 or {}, the length of axis {} of {}",
                {scales.name, scales.count(), x.shape[axis_], axis_, x.name});

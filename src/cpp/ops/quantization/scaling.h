@@ -1,25 +1,21 @@
 // The scales, zero points and axis that quantize and dequantize share.
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <algorithm>
 
 #include "loops/map/scaled_map.h"
 #include "runtime/check.h"
 
 namespace laneops {
 
+inline constexpr DTypeSet kCodeDTypes = cann::kSmallIntegers | kFloat8s;
+
 class CheckedScaling {
  public:
-  struct DTypes {
-    DTypeSet scales;
-    DTypeSet zero_points;
-  };
+  // Takes the scales and the zero points of `x` from `check`.
+  CheckedScaling(Check& check, const Operand& x, const Attr& axis);
 
-  // Adds the scales and the zero points of `x` to `check` as its next two operands.
-  CheckedScaling(Check& check, const Operand& x, const Arg& scales_arg, const Arg& zero_points_arg,
-                 std::optional<int64_t> axis, DTypes allowed);
-
+  Cut cut() const { return Cut::Elementwise(x_.shape).Align(1, std::max(axis_, 0)).Align(2, std::max(axis_, 0)); }
   // Only after the checks have passed.
   ScaleViews Views(float default_zero_point) const;
 

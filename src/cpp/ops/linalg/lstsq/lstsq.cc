@@ -1,21 +1,22 @@
 #include <algorithm>
 #include <limits>
 
+#include "ops/linalg/family.h"
 #include "ops/linalg/lstsq/lstsq_plan.h"
 #include "ops/linalg/matrix_shape.h"
-#include "ops/ops.h"
 #include "runtime/check.h"
 
 namespace laneops {
+namespace {
 
-Planned PlanLstsq(const Context& context, const Arg& a_arg, const Arg& b_arg, std::optional<double> rcond,
-                  const Arg& x_arg, const Arg& rank_arg) {
-  constexpr DTypeSet kDTypes = kFloats | kComplexes;
-  Check check(context, "lstsq");
-  const Operand& a = check.Input(a_arg, kDTypes);
-  const Operand& b = check.Input(b_arg, kDTypes);
+enum { kRcond };
+
+Planned PlanLstsq(Check& check, const Call& call) {
+  const Operand& a = check.Input();
+  const Operand& b = check.Input();
   const MatrixShape shape(check, a);
-  if (rcond && !(*rcond >= 0)) check.Fail("rcond is negative or NaN; expected at least 0");
+  const Attr& rcond = call.attr(kRcond);
+  if (!(rcond.number() >= 0)) check.Fail("rcond is negative or NaN; expected at least 0");
 
   const int64_t m = shape.rows;
   const int64_t n = shape.columns;
@@ -35,17 +36,25 @@ Planned PlanLstsq(const Context& context, const Arg& a_arg, const Arg& b_arg, st
 
   const bool is_double = RealOf(a.dtype) == kFloat64 || RealOf(b.dtype) == kFloat64;
   const DType compute = ComputeDType(IsComplex(a.dtype) || IsComplex(b.dtype), is_double);
-  const Operand& x = check.Output(x_arg, x_shape, a.dtype == b.dtype ? a.dtype : compute, kDTypes);
+  const Operand& x = check.Output(x_shape, a.dtype == b.dtype ? a.dtype : compute);
   check.KeepsComplex(a, x);
   check.KeepsComplex(b, x);
-  const bool has_rank = context.infer_outputs || rank_arg.spec != nullptr;
-  const Operand& rank = has_rank ? check.Output(rank_arg, shape.batch, kInt32, {kInt32}) : check.Absent();
+  const Operand& rank = check.Output(shape.batch, kInt32);
 
   const double epsilon = is_double ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
-  return check.Finish([&] {
-    return MakeLstsqPlan(a, b, x, has_rank ? &rank : nullptr, compute,
-                         rcond.value_or(epsilon * static_cast<double>(std::max(m, n))), context.threads);
+  return check.Finish(Cut::Leading(a.shape, a.rank() - 2).ContiguousPieces(17), [&] {
+    return MakeLstsqPlan(a, b, x, rank.present ? &rank : nullptr, compute,
+                         rcond.number(epsilon * static_cast<double>(std::max(m, n))), check.threads());
   });
 }
+
+constexpr DTypeSet kDTypes = kFloats | kComplexes;
+constexpr TensorParam kTensors[] = {In("a", kDTypes), In("b", kDTypes), Out("x", kDTypes),
+                                    Out("rank", DTypeSet{kInt32}).Optional()};
+constexpr AttrParam kAttrs[] = {attr::Number("rcond")};
+
+}  // namespace
+
+constinit const OpDef kLstsq = {"lstsq", kTensors, kAttrs, PlanLstsq};
 
 }  // namespace laneops

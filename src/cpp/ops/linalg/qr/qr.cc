@@ -1,45 +1,53 @@
 #include <algorithm>
 #include <limits>
 
+#include "ops/linalg/family.h"
 #include "ops/linalg/matrix_shape.h"
 #include "ops/linalg/qr/qr_plan.h"
-#include "ops/ops.h"
 #include "runtime/check.h"
 
 namespace laneops {
+namespace {
 
-Planned PlanQr(const Context& context, const Arg& a_arg, const QrOptions& options, const Arg& q_arg, const Arg& r_arg,
-               const Arg& permutation_arg) {
-  Check check(context, "qr");
-  const DTypeSet dtypes = context.profile->qr;
-  const Operand& a = check.Input(a_arg, dtypes);
+enum { kMode, kPositive, kPivoting };
+
+Planned PlanQr(Check& check, const Call& call) {
+  const Operand& a = check.Input();
   const MatrixShape shape(check, a);
-  const QrMode mode = options.mode;
-  if (mode != QrMode::kReduced && mode != QrMode::kComplete && mode != QrMode::kR) {
-    check.Fail("mode is {}; expected 0 (reduced), 1 (complete) or 2 (r)", {static_cast<int64_t>(mode)});
-  }
+  const auto mode = static_cast<QrMode>(call.attr(kMode).integer());
+  const bool pivoting = call.attr(kPivoting).flag();
 
   const int64_t m = shape.rows;
   const int64_t n = shape.columns;
   const int64_t inner = mode == QrMode::kComplete ? m : std::min(m, n);
-  const Operand& q = check.Output(q_arg, mode == QrMode::kR ? Dims{0} : shape.With({m, inner}), a.dtype, dtypes);
-  const Operand& r = check.Output(r_arg, shape.With({inner, n}), a.dtype, dtypes);
+  // CANN's programs pass a Q of shape [0] where none is computed.
+  const Operand& q = mode == QrMode::kR && call.spec(1) == nullptr
+                         ? check.Absent()
+                         : check.Output(mode == QrMode::kR ? Dims{0} : shape.With({m, inner}), a.dtype);
+  const Operand& r = check.Output(shape.With({inner, n}), a.dtype);
   if (mode != QrMode::kR) check.KeepsComplex(a, q);
   check.KeepsComplex(a, r);
 
-  if (options.pivoting && n > std::numeric_limits<int32_t>::max()) {
+  if (pivoting && n > std::numeric_limits<int32_t>::max()) {
     check.Fail("{} has {} columns; expected few enough for an int32 permutation", {a.name, n});
   }
-  if (!options.pivoting && permutation_arg.spec != nullptr) {
-    check.Fail("{} is given; expected it only with pivoting", {permutation_arg.name});
-  }
-  const Operand& permutation =
-      options.pivoting ? check.Output(permutation_arg, shape.With({n}), kInt32, {kInt32}) : check.Absent();
+  if (!pivoting && call.spec(3) != nullptr) check.Fail("permutation is given; expected it only with pivoting");
+  const Operand& permutation = pivoting ? check.Output(shape.With({n}), kInt32) : check.Absent();
 
-  return check.Finish([&] {
-    return MakeQrPlan(a, mode == QrMode::kR ? nullptr : &q, r, options.pivoting ? &permutation : nullptr,
-                      options.positive, context.threads);
+  return check.Finish(Cut::Leading(a.shape, a.rank() - 2).ContiguousPieces(17), [&] {
+    return MakeQrPlan(a, mode == QrMode::kR ? nullptr : &q, r, pivoting ? &permutation : nullptr,
+                      call.attr(kPositive).flag(), check.threads());
   });
 }
+
+constexpr ChipDTypes kDTypes(kFloats | kComplexes, cann::kFloatsAndDouble | kComplexes);
+constexpr TensorParam kTensors[] = {In("a", kDTypes), Out("q", kDTypes), Out("r", kDTypes),
+                                    Out("permutation", DTypeSet{kInt32})};
+constexpr const char* kModes[] = {"reduced", "complete", "r"};
+constexpr AttrParam kAttrs[] = {attr::Choice("mode", kModes), attr::Flag("positive"), attr::Flag("pivoting")};
+
+}  // namespace
+
+constinit const OpDef kQr = {"qr", kTensors, kAttrs, PlanQr};
 
 }  // namespace laneops

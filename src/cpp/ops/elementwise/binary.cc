@@ -1,0 +1,7 @@
+#include "ops/families.h"
+
+namespace laneops {
+
+constinit const Family kBinaryFamily;
+
+}  // namespace laneops

@@ -1,0 +1,10 @@
+#include "ops/linalg/family.h"
+
+#include "ops/families.h"
+
+namespace laneops {
+
+constexpr const OpDef* kMembers[] = {&kLstsq, &kQr};
+constinit const Family kLinalgFamily = kMembers;
+
+}  // namespace laneops

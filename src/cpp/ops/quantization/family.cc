@@ -1,0 +1,10 @@
+#include "ops/quantization/family.h"
+
+#include "ops/families.h"
+
+namespace laneops {
+
+constexpr const OpDef* kMembers[] = {&kCalibrate, &kDequantize, &kQuantize};
+constinit const Family kQuantizationFamily = kMembers;
+
+}  // namespace laneops
