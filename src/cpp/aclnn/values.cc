@@ -1,34 +1,24 @@
 // Scalars, arrays and lists: the arguments of operators other than tensors.
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <new>
-#include <vector>
 
 #include "aclnn/acl_meta.h"
+#include "aclnn/descriptors.h"
 #include "aclnn/errors.h"
 
 using namespace laneops;
 
-struct aclScalar {
-  aclDataType dtype;
-  char bytes[16];
-};
-
-struct aclTensorList {
-  std::vector<const aclTensor*> tensors;
-};
-
 struct aclScalarList {
-  std::vector<const aclScalar*> scalars;
+  HeapArray<const aclScalar*> scalars;
 };
 
 struct aclFloatArray {
-  std::vector<float> values;
+  HeapArray<float> values;
 };
 
 struct aclBoolArray {
-  std::vector<uint8_t> values;
+  HeapArray<bool> values;
 };
 
 namespace {
@@ -36,9 +26,12 @@ namespace {
 // Null `values` give an empty sequence.
 template <class Sequence, class T>
 Sequence* Create(const char* function, const T* values, uint64_t size) {
-  auto* sequence = new (std::nothrow) Sequence{{values, values + (values != nullptr ? size : 0)}};
-  if (sequence == nullptr) RefuseForMemory(function);
-  return sequence;
+  if (std::unique_ptr<Sequence> sequence(new (std::nothrow) Sequence); sequence) {
+    auto& [members] = *sequence;
+    if (members.Assign(values, values != nullptr ? size : 0)) return sequence.release();
+  }
+  RefuseForMemory(function);
+  return nullptr;
 }
 
 template <class Sequence>
@@ -70,8 +63,7 @@ aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
     RefuseNull(ACLNN_ERR_PARAM_NULLPTR, __func__, "value");
     return nullptr;
   }
-  auto* scalar = new (std::nothrow) aclScalar{dataType, {}};
-  if (scalar != nullptr) std::memcpy(scalar->bytes, value, aclDataTypeSize(dataType));
+  auto* scalar = new (std::nothrow) aclScalar{Scalar::FromBytes(static_cast<DType>(dataType), value)};
   return scalar;
 }
 

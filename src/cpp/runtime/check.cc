@@ -103,6 +103,11 @@ const Operand& Check::Absent() {
   return Take();
 }
 
+Dims Check::NextShape(const Dims& fallback) {
+  const TensorSpec* const spec = call_.spec(next_slot_);
+  return spec != nullptr ? Shape(NameAt(next_slot_), spec->shape) : fallback;
+}
+
 std::span<const Operand> Check::operands() const {
   return ok() ? executor_->operands().first(next_slot_) : std::span<const Operand>();
 }
@@ -228,6 +233,7 @@ Planned Check::Finish(const Cut& cut, FunctionRef<PlanPtr()> make_plan) {
     executor_->cut_ = cut;
     status_ = executor_->CheckAddressable();
     PlanPtr plan = ok() ? make_plan() : nullptr;
+    if (plan && plan->refusal() != nullptr) Fail(plan->refusal());
     if (ok()) status_ = executor_->Adopt(std::move(plan), addresses_.span());
   }
   if (!ok()) return {nullptr, status_};

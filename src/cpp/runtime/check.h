@@ -27,6 +27,8 @@ class Check {
   const Operand& Output(const Dims& shape, DType fallback, DTypeSet allowed = kAllDTypes);
   // For a tensor that takes no part in this call. Refuses one that was given.
   const Operand& Absent();
+  // The shape of the next tensor, or `fallback` if the caller gave none.
+  Dims NextShape(const Dims& fallback);
   // The operands taken so far.
   std::span<const Operand> operands() const;
 

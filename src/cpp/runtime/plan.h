@@ -60,6 +60,8 @@ class Plan {
   virtual int64_t workspace_size() const = 0;
   // A few words on the chosen algorithm, for the log.
   virtual const char* path() const = 0;
+  // Why the plan cannot run, if it turned out so: phase 1 then refuses.
+  virtual const char* refusal() const { return nullptr; }
   // Whether any input may be the output itself, element for element.
   virtual bool works_in_place() const { return false; }
 };

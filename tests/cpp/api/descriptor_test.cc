@@ -103,7 +103,8 @@ TEST(Descriptor, StorageBoundsTheViewWhenGiven) {
   };
   EXPECT_EQ(plan({}), 0);
   EXPECT_EQ(plan({5}), 0);
-  EXPECT_EQ(plan({2, 2}), 161002);
+  EXPECT_EQ(plan({2, 2}), 0) << "the offset of a contiguous view does not count";
+  EXPECT_EQ(plan({3}), 161002);
   EXPECT_EQ(plan({-1}), 161002);
   EXPECT_EQ(plan({-3, -3}), 161002);
   EXPECT_EQ(plan({INT64_MAX, 2}), 161002);

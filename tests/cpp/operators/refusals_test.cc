@@ -66,10 +66,10 @@ TEST(Refusal, OfBadViews) {
       {{{0, -3}, {3, 1}, 0, 6}, "-3"},
       {{{kHuge, 4}, {0, 0}, 0, 6}, "4611686018427387904"},
       {{{2, 3}, {3, 1}, 0, 5}, "storage"},
-      {{{2, 3}, {3, 1}, 1, 6}, "storage"},
+      {{{2, 3}, {1, 2}, 1, 6}, "storage"},
       {{{2, 3}, {3, 1}, -1, 6}, "storage"},
       {{{2, 3}, {-3, 1}, 2, 6}, "storage"},
-      {{{}, {}, 6, 6}, "storage"},
+      {{{}, {}, 6, 0}, "storage"},
       // These wrap round to a position inside the storage.
       {{{5}, {kHuge}, 0, 6}, ""},
       {{{3}, {INT64_MIN}, 0, 6}, ""},

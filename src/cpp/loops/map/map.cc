@@ -36,7 +36,7 @@ class RefusedPlan final : public Plan {
   void Run(const Origins& /*origins*/, std::byte* /*workspace*/) const override {}
   int64_t workspace_size() const override { return 0; }
   const char* path() const override { return "refused"; }
-  const char* refusal() const { return "no chain of kernels computes this from these dtypes"; }
+  const char* refusal() const override { return "no chain of kernels computes this from these dtypes"; }
 };
 
 }  // namespace

@@ -5,9 +5,9 @@
 namespace laneops {
 namespace {
 
-Planned PlanCopy(Check& check, const Call& call) {
+Planned PlanCopy(Check& check, const Call& /*call*/) {
   const Operand& x = check.Input();
-  const Dims shape = call.spec(1) != nullptr ? check.Shape("the output", call.spec(1)->shape) : x.shape;
+  const Dims shape = check.NextShape(x.shape);
   const Operand& out = check.Output(shape, x.dtype);
   check.Broadcasts(x, out.name, out.shape);
   return check.Finish(Cut::Elementwise(shape), [&] {

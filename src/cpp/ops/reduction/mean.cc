@@ -35,7 +35,7 @@ Planned PlanMean(Check& check, const Call& call) {
   const auto is_one = [](int64_t extent) { return extent == 1; };
   if (!check.context().infer_outputs && call.spec(1) != nullptr && std::ranges::all_of(shape, is_one) &&
       std::ranges::all_of(call.spec(1)->shape, is_one)) {
-    shape = check.Shape("out", call.spec(1)->shape);
+    shape = check.NextShape(shape);
   }
 
   const Operand& out = check.Output(shape, FloatingResultOf(x.dtype));
