@@ -5,7 +5,7 @@
 namespace laneops {
 namespace {
 
-constexpr DTypeSet kNarrowFloats = kHalves | kFloat8s;
+constexpr DTypeSet kNarrowFloats = kHalves | kFloat8s | DTypeSet{kFloat8E8M0, kFloat4E2M1, kFloat4E1M2};
 constexpr DTypeSet kBeyondFloat32 = {kFloat64, kComplex128, kInt64, kUint64};
 
 CastStep FirstStepFromInteger(const ConvertKernels& convert, DType from, DType to) {
@@ -23,7 +23,7 @@ bool CastKeepsBits(DType from, DType to) {
 
 CastStep FirstCastStep(DType from, DType to) {
   const ConvertKernels& convert = ConvertKernels::Get();
-  if (to == kBool) return {convert.to_bool(from), to};
+  if (to == kBool && from != kFloat8E8M0) return {convert.to_bool(from), to};
   if (from == kBool) return {convert.to_bool(from), kUint8};
   if (kIntegers.Has(from)) return FirstStepFromInteger(convert, from, to);
   if (IsComplex(from) && IsComplex(to)) {

@@ -177,17 +177,25 @@ struct BFloat16Codec {
   }
 };
 
-// A float laid out as IEEE 754 lays them out. Without infinities, the top exponent is an ordinary one whose last
-// code is NaN.
-template <class Bits, int kExponent, int kFraction, bool kHasInfinity>
+// What the top exponent of a float holds.
+enum class TopExponent : uint8_t {
+  kSpecials,     // infinity and NaNs
+  kLastCodeNaN,  // numbers, and one NaN
+  kNumbers,      // so that every encoding saturates
+};
+
+// A float laid out as IEEE 754 lays them out. One of 4 bits is only encoded here, to a byte for each code.
+template <class Bits, int kExponent, int kFraction, TopExponent kTop>
 struct MiniFloatCodec {
   using Stored = Bits;
 
   static constexpr int kShift = kFloatFraction - kFraction;
-  static constexpr int32_t kBias = (1 << (kExponent - 1)) - 1;
+  static constexpr bool kHasInfinity = kTop == TopExponent::kSpecials;
+  static constexpr int32_t kBias = HWY_MAX((1 << (kExponent - 1)) - 1, 1);
   static constexpr int32_t kMagnitude = (1 << (kExponent + kFraction)) - 1;
   static constexpr int32_t kSmallestNormalCode = 1 << kFraction;
-  static constexpr int32_t kOverflowCode = kHasInfinity ? kMagnitude >> kFraction << kFraction : kMagnitude;
+  static constexpr int32_t kOverflowCode =
+      kHasInfinity ? kMagnitude >> kFraction << kFraction : kMagnitude + (kTop == TopExponent::kNumbers ? 1 : 0);
 
   // The float32 bits of a normal code.
   static constexpr int32_t Widened(int32_t code) { return (code << kShift) + ((kFloatBias - kBias) << kFloatFraction); }
@@ -243,6 +251,7 @@ struct MiniFloatCodec {
 
   template <Overflow kOverflow, class Get>
   static HWY_INLINE void Encode(Bits* out, Get get) {
+    static_assert(kOverflow == Overflow::kSaturate || kTop != TopExponent::kNumbers);
     const hn::ScalableTag<Bits> d;
     const auto values = [&](size_t i)
                             HWY_ATTR { return kOverflow == Overflow::kSaturate ? ZeroIfNaN(get(i)) : get(i); };
@@ -254,7 +263,12 @@ struct MiniFloatCodec {
       const VF v3 = values(3 * kLanes);
       // A saturating pack keeps each float's sign, which saves shifting it down.
       const VI8 signs = PackBytes<Bits>(BitsOf(v0), BitsOf(v1), BitsOf(v2), BitsOf(v3));
-      StorePacked(OrSignOf(PackBytes<Bits>(codes(v0), codes(v1), codes(v2), codes(v3)), signs), out);
+      const VI8 magnitudes = PackBytes<Bits>(codes(v0), codes(v1), codes(v2), codes(v3));
+      if constexpr (kExponent + kFraction == 7) {
+        StorePacked(OrSignOf(magnitudes, signs), out);
+      } else {
+        StorePacked(hn::OrAnd(magnitudes, hn::BroadcastSignBit(signs), Constant(DI8(), kMagnitude + 1)), out);
+      }
     } else if constexpr (kConvertsFloat16) {
       const hn::Rebind<Bits, DF> d_bits;
       ForEachVector([&](size_t i) HWY_ATTR {
@@ -272,9 +286,48 @@ struct MiniFloatCodec {
   }
 };
 
-using Float16Codec = MiniFloatCodec<int16_t, 5, 10, true>;
-using Float8E5M2Codec = MiniFloatCodec<int8_t, 5, 2, true>;
-using Float8E4M3Codec = MiniFloatCodec<int8_t, 4, 3, false>;
+using Float16Codec = MiniFloatCodec<int16_t, 5, 10, TopExponent::kSpecials>;
+using Float8E5M2Codec = MiniFloatCodec<int8_t, 5, 2, TopExponent::kSpecials>;
+using Float8E4M3Codec = MiniFloatCodec<int8_t, 4, 3, TopExponent::kLastCodeNaN>;
+using Float4E2M1Codec = MiniFloatCodec<int8_t, 2, 1, TopExponent::kNumbers>;
+using Float4E1M2Codec = MiniFloatCodec<int8_t, 1, 2, TopExponent::kNumbers>;
+
+// An exponent alone. Encoding rounds ties up, and gives NaN for whatever is not positive or is too large.
+struct Float8E8M0Codec {
+  using Stored = uint8_t;
+
+  // The float32 bits of 2^-127, which code 0 stands for.
+  static constexpr int32_t kSmallest = 1 << (kFloatFraction - 1);
+
+  template <class Put>
+  static HWY_INLINE void Decode(const uint8_t* in, Put put) {
+    ForEachVector([&](size_t i) HWY_ATTR {
+      const VI bits = hn::Max(hn::ShiftLeft<kFloatFraction>(LoadInts(in + i)), Ints(kSmallest));
+      put(i, FloatsOf(hn::Or(bits, hn::VecFromMask(DI(), hn::Eq(bits, Ints(kFloatInfinity))))));
+    });
+  }
+
+  template <Overflow kOverflow, class Get>
+  static HWY_INLINE void Encode(uint8_t* out, Get get) {
+    static_assert(kOverflow == Overflow::kSpecial);
+    StoreInts(out, [&](size_t i) HWY_ATTR {
+      const VI bits = BitsOf(get(i));
+      const VI rounded = hn::ShiftRight<kFloatFraction>(hn::Add(hn::Min(bits, Ints(kFloatInfinity)), Ints(kSmallest)));
+      const VI code = hn::IfThenZeroElse(hn::Lt(bits, Ints(kSmallest * 3 / 2)), rounded);
+      return hn::IfThenElse(hn::Gt(bits, hn::Zero(DI())), code, Ints(0xFF));
+    });
+  }
+};
+
+// For the dtype bit: a byte of ones where the value is above zero, and else of zeros.
+struct SignCodec {
+  using Stored = int8_t;
+
+  template <Overflow kOverflow, class Get>
+  static HWY_INLINE void Encode(int8_t* out, Get get) {
+    StoreInts(out, [&](size_t i) HWY_ATTR { return BitsOf(hn::VecFromMask(DF(), hn::Gt(get(i), hn::Zero(DF())))); });
+  }
+};
 
 }  // namespace laneops::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -24,16 +24,16 @@ HWY_INLINE void Decode(const typename Codec::Stored* in, float* out) {
   Codec::Decode(in, [&](size_t i, VF values) HWY_ATTR { hn::StoreU(values, DF(), out + i); });
 }
 
-template <class Codec>
+template <class Codec, Overflow kOverflow>
 HWY_INLINE void Encode(const float* in, typename Codec::Stored* out) {
-  Codec::template Encode<Overflow::kSpecial>(out, [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), in + i); });
+  Codec::template Encode<kOverflow>(out, [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), in + i); });
 }
 
 template <class Codec>
 constexpr MapKernel kDecode = BlockKernel<typename Codec::Stored, float, kBlock, &Decode<Codec>>();
 
-template <class Codec>
-constexpr MapKernel kEncode = BlockKernel<float, typename Codec::Stored, kBlock, &Encode<Codec>>();
+template <class Codec, Overflow kOverflow = Overflow::kSpecial>
+constexpr MapKernel kEncode = BlockKernel<float, typename Codec::Stored, kBlock, &Encode<Codec, kOverflow>>();
 
 // One of Highway's own conversions, to a type that is no narrower. From a float to an integer they truncate and
 // saturate, and NaN gives 0 on every CPU but x86.
@@ -242,6 +242,12 @@ HWY_INLINE void NonZero(const Bytes<kSize>* in, int8_t* out) {
 template <size_t kSize, uint64_t kMask = ~uint64_t{0}>
 constexpr MapKernel kNonZero = BlockKernel<Bytes<kSize>, int8_t, kBlock, &NonZero<kSize, kMask>>();
 
+HWY_INLINE void Float64Signs(const double* in, int8_t* out) {
+  const auto flags = [in](size_t i)
+                         HWY_ATTR { return hn::VecFromMask(DD(), hn::Gt(hn::LoadU(DD(), in + i), hn::Zero(DD()))); };
+  StoreInts(out, [&](size_t i) HWY_ATTR { return LowHalves(flags(i), flags(i + (kLanes / 2))); });
+}
+
 MapKernel ToFloat32(DType from) {
   switch (from) {
     case kInt8:
@@ -268,8 +274,12 @@ MapKernel ToFloat32(DType from) {
       return kDecode<HiFloat8Codec>;
     case kFloat64:
       return VectorKernel<double, float, kLanes, &Float64ToFloat32<false>>();
-    default:
+    case kFloat8E8M0:
+      return kDecode<Float8E8M0Codec>;
+    case kComplex64:
       return kRealPart<float>;
+    default:
+      return {};
   }
 }
 
@@ -286,13 +296,14 @@ MapKernel ToInteger(DType to) {
       return kNarrow<From, uint16_t>;
     case kInt32:
       return kNarrow<From, int32_t>;
+    case kUint32:
+      if constexpr (std::is_same_v<From, float>) {
+        return kConvert<float, uint32_t>;
+      } else {
+        return kNarrow<double, uint32_t>;
+      }
     default:
-      break;
-  }
-  if constexpr (std::is_same_v<From, float>) {
-    return kConvert<float, uint32_t>;
-  } else {
-    return kNarrow<double, uint32_t>;
+      return {};
   }
 }
 
@@ -308,6 +319,16 @@ MapKernel FromFloat32(DType to) {
       return kEncode<Float8E5M2Codec>;
     case kHiFloat8:
       return kEncode<HiFloat8Codec>;
+    case kFloat8E8M0:
+      return kEncode<Float8E8M0Codec>;
+    case kFloat4E2M1:
+      return kEncode<Float4E2M1Codec, Overflow::kSaturate>;
+#if !HWY_ARCH_WASM
+    case kFloat4E1M2:
+      return kEncode<Float4E1M2Codec, Overflow::kSaturate>;
+#endif
+    case kBit:
+      return kEncode<SignCodec>;
     case kFloat64:
       return kConvert<float, double>;
     case kComplex64:
@@ -327,8 +348,10 @@ MapKernel ToFloat64(DType from) {
       return kShiftIfSmall<int64_t, double, &Convert<int64_t, double>>;
     case kUint64:
       return kConvert<uint64_t, double>;
-    default:
+    case kComplex128:
       return kRealPart<double>;
+    default:
+      return {};
   }
 }
 
@@ -340,6 +363,8 @@ MapKernel FromFloat64(DType to) {
       return BlockKernel<double, uint64_t, kLanesOf<double>, &Float64ToInt64<uint64_t>>();
     case kComplex128:
       return kToComplex<double>;
+    case kBit:
+      return BlockKernel<double, int8_t, kBlock, &Float64Signs>();
     default:
       return ToInteger<double>(to);
   }
@@ -362,7 +387,7 @@ template <class From>
 MapKernel ResizeTo(DType to) {
   static constexpr MapKernel kByLog2Size[] = {Resized<From, 1>(), Resized<From, 2>(), Resized<From, 4>(),
                                               Resized<From, 8>()};
-  return kByLog2Size[std::countr_zero(SizeOf(to))];
+  return kIntegers.Has(to) ? kByLog2Size[std::countr_zero(SizeOf(to))] : MapKernel{};
 }
 
 MapKernel Resize(DType from, DType to) {
@@ -379,8 +404,11 @@ MapKernel Resize(DType from, DType to) {
       return ResizeTo<int32_t>(to);
     case kUint32:
       return ResizeTo<uint32_t>(to);
-    default:
+    case kInt64:
+    case kUint64:
       return ResizeTo<uint64_t>(to);
+    default:
+      return {};
   }
 }
 
@@ -403,6 +431,7 @@ MapKernel ToBool(DType from) {
     default:
       break;
   }
+  if (!kIntegers.Has(from) && from != kBool && from != kHiFloat8) return {};
   static constexpr MapKernel kByLog2Size[] = {kNonZero<1>, kNonZero<2>, kNonZero<4>, kNonZero<8>};
   return kByLog2Size[std::countr_zero(SizeOf(from))];
 }
@@ -413,8 +442,10 @@ MapKernel NarrowToOdd(DType from) {
       return kShiftIfSmall<int64_t, double, &Int64ToOdd<int64_t>>;
     case kUint64:
       return VectorKernel<uint64_t, double, kLanesOf<double>, &Int64ToOdd<uint64_t>>();
-    default:
+    case kFloat64:
       return VectorKernel<double, float, kLanes, &Float64ToFloat32<true>>();
+    default:
+      return {};
   }
 }
 

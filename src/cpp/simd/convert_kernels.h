@@ -6,13 +6,15 @@
 
 namespace laneops {
 
+// Each gives a missing kernel for a dtype that it does not list.
 struct ConvertKernels {
   static const ConvertKernels& Get();
 
-  // The other dtype is float64, an integer of at most 32 bits, a narrower float, or complex64.
+  // The other dtype is float64, an integer of at most 32 bits, a narrower float, or complex64. A 4-bit float or
+  // bit can only be a result, with a byte for each code.
   MapKernel (*to_float32)(DType from);
   MapKernel (*from_float32)(DType to);
-  // From an integer of 32 or 64 bits or complex128; to any integer or complex128.
+  // From an integer of 32 or 64 bits or complex128; to any integer, bit or complex128.
   MapKernel (*to_float64)(DType from);
   MapKernel (*from_float64)(DType to);
   // Between integers of different sizes.

@@ -53,10 +53,10 @@ HWY_INLINE VI8 LoadSigns(const uint8_t* in) {
   return InBitOrder(hn::IfThenElse(hn::LoadMaskBits(DI8(), bits), Constant(DI8(), 1), Constant(DI8(), -1)));
 }
 
-// Stores a 1 for each of kBlock bytes that is above zero.
-HWY_INLINE void StoreSigns(VI8 values, uint8_t* out) {
+// Stores a 1 for each of kBlock bytes that has all its bits set, and a 0 for each that has none.
+HWY_INLINE void StoreSigns(VI8 flags, uint8_t* out) {
   uint8_t bits[8];
-  hn::StoreMaskBits(DI8(), hn::Gt(InBitOrder(values), hn::Zero(DI8())), bits);
+  hn::StoreMaskBits(DI8(), hn::MaskFromVec(InBitOrder(flags)), bits);
   hwy::CopyBytes<kBlock / 8>(bits, out);
 }
 

@@ -84,7 +84,7 @@ TEST(Refusal, OfBadViews) {
 }
 
 TEST(Refusal, OfUnsupportedDTypes) {
-  for (const int code : {-1, 5, 13, 29, 30, 33, 37, 38, 41, 64, 256, INT32_MAX, INT32_MIN}) {
+  for (const int code : {-1, 5, 13, 33, 38, 42, 62, 64, 256, INT32_MAX, INT32_MIN}) {
     const Tensor odd = F32({8}).View(static_cast<aclDataType>(code), Dense({2}));
     ExpectInvalid({{Cast(odd, F32({2})), {"Cast", "self", "dtype"}}, {Cast(F32({2}), odd), {"Cast", "dtype"}}});
   }

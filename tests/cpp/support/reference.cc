@@ -120,8 +120,12 @@ testing::AssertionResult IsCalibrationOf(const QuantizationParameters& parameter
   }
 
   const Tensor scales = Tensor::Of(ACL_FLOAT, parameters.scales.shape()).Fill([&](int64_t i) {
-    const auto largest = static_cast<double>(LargestFinite(dtype));
+    const auto largest = dtype == ACL_HIFLOAT8 ? 15 : static_cast<double>(LargestFinite(dtype));
     const double step = parameters.zero_points ? (highs[i] - lows[i]) / 255 : std::max(-lows[i], highs[i]) / largest;
+    // Within a step of the largest finite value, a scale may shrink to keep the round trip finite.
+    const auto actual = static_cast<double>(parameters.scales.Get(i).real());
+    const Real limit = std::min(LargestFinite(x.dtype()), LargestFinite(ACL_FLOAT));
+    if (std::max(-lows[i], highs[i]) + step > limit && actual < step && actual > step * 0.995) return actual;
     return lows[i] == highs[i] ? 1 : std::clamp<double>(step, 0x1p-126, std::numeric_limits<float>::max());
   });
   if (auto result = SameValues(parameters.scales, scales); !result || !parameters.zero_points) return result;

@@ -8,7 +8,8 @@ import numpy as np
 from .cases import CHIP, LAYOUTS, Case, case, dense, edges, into_out, noise, rng
 from .dtypes import F8, HALVES, VALUES, decode, encode
 
-LARGEST = {"int8": 127, "uint8": 255, "int32": 2**31 - 1, "float8_e4m3fn": 448, "float8_e5m2": 57344, "hifloat8": 32768}
+# The code that a symmetric calibration puts the largest magnitude at.
+PEAK_CODE = {"int8": 127, "uint8": 255, "int32": 2**31 - 1, "float8_e4m3fn": 448, "float8_e5m2": 57344, "hifloat8": 15}
 
 
 def quantized(name: str, x: Any, source: str, target: str, scales: Any, zeros: Any, axis: int, layout: Any) -> Case:
@@ -69,7 +70,7 @@ def calibrated(name: str, x: np.ndarray, source: str, options: Case, layout: Any
     others = tuple(a for a in range(x.ndim) if axis is None or a != axis % x.ndim)
     low, high = values.min(others, initial=0).reshape(-1), values.max(others, initial=0).reshape(-1)
     symmetric = options.get("symmetric", target != "uint8")
-    step = np.maximum(-low, high) / LARGEST[target] if symmetric else (high - low) / 255
+    step = np.maximum(-low, high) / PEAK_CODE[target] if symmetric else (high - low) / 255
     limits = np.finfo(np.float32)
     scales = np.where(low == high, 1, np.clip(step, limits.smallest_normal, limits.max)).astype(np.float32)
     expect = {"scales": dense(scales, "float32")}
@@ -80,7 +81,7 @@ def calibrated(name: str, x: np.ndarray, source: str, options: Case, layout: Any
 
 
 def calibrations() -> Iterator[Case]:
-    forms: list[Case] = [{"dtype": target} for target in LARGEST]
+    forms: list[Case] = [{"dtype": target} for target in PEAK_CODE]
     forms += [{"dtype": "int8", "symmetric": False}, {"dtype": "uint8", "symmetric": True}]
     inf, nan = np.inf, np.nan
     slices = [[0, 0, -0.0], [3, 3, 3], [-5, -5, -5], [nan, inf, -inf], [nan, -2, 7], [inf, 1, -inf]]

@@ -29,7 +29,7 @@ def refusals() -> Iterator[Case]:
     yield refused("scales of another length", "quantize", t(2, 3), {"scales": t(2), "axis": 1})
     yield refused("axis too large", "quantize", t(2, 3), {"scales": t(3), "axis": 2})
     yield refused("axis too small", "quantize", t(2, 3), {"scales": t(2), "axis": -3})
-    yield refused("fewer zero points", "quantize", t(3), {"scales": t(3), "zeroPoints": t(1, dtype="int8"), "axis": 0})
+    yield refused("fewer zero points", "quantize", t(3), {"scales": t(3), "zeroPoints": t(2, dtype="int8"), "axis": 0})
     yield refused("float output", "quantize", t(3), {"scales": t(1), "dtype": "float32"})
     yield refused("size too short", "expand", t(2, 3), [3])
     yield refused("dimension is not 1", "expand", t(2, 3), [4, 3])

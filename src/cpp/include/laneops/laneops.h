@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aclnn/aclnn_base.h"
+#include "laneops/quantization.h"
 
 // Chooses the profile that later plans are checked against: "generic" or a chip's name, such as "Ascend910B2".
 // Overrides LANEOPS_SOC.
@@ -17,19 +18,8 @@ LANEOPS_API const char* laneopsGetTarget(void);
 // Frees an array from aclGetViewShape, aclGetStorageShape or aclGetViewStrides, for C, which has no `delete[]`.
 LANEOPS_API void laneopsFreeDims(const int64_t* dims);
 
-// As laneopsCalibrate's `axis`: one scale for the whole tensor.
-#define LANEOPS_PER_TENSOR INT32_MIN
 // As laneopsLstsq's `rcond`: the machine epsilon times max(m, n).
 #define LANEOPS_DEFAULT_RCOND (-1.0)
-
-// out = (q - zeroPoints) * scales, in `dtype`. The arguments are those of aclnnQuantize.
-LANEOPS_OPERATOR(laneopsDequantize, const aclTensor* q, const aclTensor* scales, const aclTensor* zeroPoints,
-                 aclDataType dtype, int32_t axis, aclTensor* out);
-
-// Finds the float32 `scales` and int32 `zeroPoints` that quantize `x` to `dtype`, one for each index of `axis`.
-// `zeroPoints` is null when `symmetric` is set.
-LANEOPS_OPERATOR(laneopsCalibrate, const aclTensor* x, aclDataType dtype, int32_t axis, bool symmetric,
-                 aclTensor* scales, aclTensor* zeroPoints);
 
 // aclnnLinalgQr with two options. `positive` keeps R's diagonal from being negative. A non-null `permutation`, int32 of
 // shape (..., n), turns on column pivoting: a[:, permutation] = QR. `Q` may be null in mode 2.

@@ -1,5 +1,6 @@
 #include "loops/map/map.h"
 #include "ops/movement/family.h"
+#include "ops/movement/packed_cast.h"
 #include "runtime/check.h"
 
 namespace laneops {
@@ -12,12 +13,14 @@ Planned PlanCast(Check& check, const Call& call) {
     check.FailNull("dtype");
   const Operand& x = check.Input();
   const Operand& out = check.Output(x.shape, x.dtype);
-  return check.Finish(Cut::Elementwise(x.shape),
-                      [&] { return PlanMap(x, Steps(x.dtype).CastTo(out.dtype), out, check.threads()); });
+  return check.Finish(Cut::Elementwise(x.shape), [&] {
+    if (IsPacked(x.dtype) || IsPacked(out.dtype)) return PlanPackedCast(x, out, check.threads());
+    return PlanMap(0, x, Steps(x.dtype).CastTo(out.dtype), 1, out, check.threads());
+  });
 }
 
 constexpr ChipDTypes kDTypes =
-    ChipDTypes(kPlainDTypes, cann::kNumbers | cann::kWideUnsigned).PlusBFloat16().Since(kDav3510, kFloat8s);
+    ChipDTypes(kAllDTypes, cann::kNumbers | cann::kWideUnsigned).PlusBFloat16().Since(kDav3510, kFloat8s);
 constexpr TensorParam kTensors[] = {In("x", kDTypes), Out("out", kDTypes)};
 constexpr AttrParam kAttrs[] = {attr::ResultDType().Argument()};
 

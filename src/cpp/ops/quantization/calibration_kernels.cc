@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/quantization/calibration_kernels.cc"
@@ -63,33 +62,16 @@ void MergePeaks(const FoldState& later, size_t count, const FoldState& total) {
 }
 
 template <class T>
-void Calibrate(const void* above, const void* below, size_t count, CodeRange codes, float* scales,
-               int32_t* zero_points) {
+void Extremes(const void* peaks, size_t count, double* extremes) {
   const hn::ScalableTag<double> d;
-  const hn::Rebind<float, decltype(d)> d_scale;
-  const hn::Rebind<uint32_t, decltype(d)> d_code;
-  const hn::RebindToUnsigned<decltype(d)> d_bits;
-  const auto magnitudes = [&](const void* peaks, size_t i) HWY_ATTR {
-    const auto values = PeakOp<T>::Magnitudes(hn::Rebind<T, decltype(d)>(), peaks, i);
-    if constexpr (sizeof(T) == sizeof(double)) {
-      return values;
-    } else {
-      return hn::PromoteTo(d, values);
-    }
-  };
-  const auto steps = hn::Set(d, codes.steps);
   HWY_UNROLL(1)
   for (size_t i = 0; i < count; i += kLanesOf<double>) {
-    const auto depth = magnitudes(below, i);
-    const auto range = hn::Add(magnitudes(above, i), depth);
-    const auto step = hn::Clamp(hn::Div(range, steps), Constant(d, std::numeric_limits<float>::min()),
-                                Constant(d, std::numeric_limits<float>::max()));
-    const auto scale = hn::DemoteTo(d_scale, hn::IfThenElse(hn::Eq(range, hn::Zero(d)), Constant(d, 1.0), step));
-    hn::StoreU(scale, d_scale, scales + i);
-    if (zero_points == nullptr) continue;
-    const auto codes_below = hn::Min(hn::Div(depth, hn::PromoteTo(d, scale)), steps);
-    const auto rounded = hn::BitCast(d_bits, hn::Add(codes_below, hn::Set(d, kIntegerShifter + codes.lowest)));
-    hn::StoreU(hn::TruncateTo(d_code, rounded), d_code, reinterpret_cast<uint32_t*>(zero_points) + i);
+    const auto values = PeakOp<T>::Magnitudes(hn::Rebind<T, decltype(d)>(), peaks, i);
+    if constexpr (sizeof(T) == sizeof(double)) {
+      hn::StoreU(values, d, extremes + i);
+    } else {
+      hn::StoreU(hn::PromoteTo(d, values), d, extremes + i);
+    }
   }
 }
 
@@ -97,7 +79,7 @@ template <class T>
 constexpr CalibrationKernels::OfType kKernelsOf = {
     .peak = &Peak<T>,
     .peaks = {.identity = {0, 0}, .merge = &MergePeaks<T>},
-    .calibrate = &Calibrate<T>,
+    .extremes = &Extremes<T>,
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The extremes of a tensor's slices, and the scales that follow from them.
+// The extremes of a tensor's slices.
 #pragma once
 
 #include <cstddef>
@@ -11,12 +11,6 @@ namespace laneops {
 // Which magnitudes a peak is taken over. Infinities and NaNs never count.
 enum class Side : uint8_t { kBoth, kPositive, kNegative };
 
-// The range of codes that a calibration spreads values over.
-struct CodeRange {
-  double steps;
-  int32_t lowest;
-};
-
 struct CalibrationKernels {
   static const CalibrationKernels& Get();
 
@@ -24,9 +18,8 @@ struct CalibrationKernels {
   struct OfType {
     void (*peak)(const void* in, const FoldBlock& block, Side side, void* peaks);
     Fold peaks;  // above zero, and below
-    // `zero_points` may be null.
-    void (*calibrate)(const void* above, const void* below, size_t count, CodeRange codes, float* scales,
-                      int32_t* zero_points);
+    // Fills whole vectors with the magnitudes that peaks stand for.
+    void (*extremes)(const void* peaks, size_t count, double* extremes);
   };
 
   OfType float32;

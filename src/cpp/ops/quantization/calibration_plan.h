@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/view.h"
-#include "ops/quantization/calibration_kernels.h"
+#include "ops/quantization/scale_rule.h"
 #include "runtime/plan.h"
 
 namespace laneops {
@@ -14,8 +14,7 @@ struct CalibrationViews {
   std::optional<View> zero_points;
 };
 
-// The operands are `x`, the scales and the zero points. The range of each slice is spread over `codes`: from zero to
-// its largest magnitude if symmetric, and otherwise from its least value to its greatest, zero included.
-PlanPtr PlanCalibration(const View& x, const CalibrationViews& views, CodeRange codes, bool symmetric, int threads);
+// The operands are `x`, the scales and the zero points. The rule is one of extremes, with float32 scales.
+PlanPtr PlanCalibration(const View& x, const CalibrationViews& views, const ScaleRule& rule, int threads);
 
 }  // namespace laneops

@@ -4,7 +4,7 @@
 
 namespace laneops {
 
-constexpr const OpDef* kMembers[] = {&kCalibrate, &kDequantize, &kQuantize};
+constexpr const OpDef* kMembers[] = {&kCalibrate, &kCompress, &kDequantize, &kQuantize};
 constinit const Family kQuantizationFamily = kMembers;
 
 }  // namespace laneops

@@ -1,16 +1,13 @@
-#include "loops/map/scaled_map.h"
 #include "ops/quantization/family.h"
-#include "ops/quantization/quantize_kernels.h"
 #include "ops/quantization/scaling.h"
 #include "runtime/check.h"
 
 namespace laneops {
 namespace {
 
-enum { kAxis };
+enum { kAxis, kDTypeAttr, kBlockSize, kCannShapes };
 
 void CheckBFloat16IsUnmixed(Check& check, const Operand& x, const CheckedScaling& scaling) {
-  if (!check.on_chip()) return;
   const Operand& cause = scaling.scales.dtype == kBFloat16 ? scaling.scales : scaling.zero_points;
   if (cause.dtype != kBFloat16) return;
   for (const Operand* operand : {&x, &scaling.scales, &scaling.zero_points}) {
@@ -21,32 +18,36 @@ void CheckBFloat16IsUnmixed(Check& check, const Operand& x, const CheckedScaling
 }
 
 Planned PlanQuantize(Check& check, const Call& call) {
+  const bool on_chip = check.on_chip() && &call.op == &kQuantize;
+  const Attr& block_size = call.attr(kBlockSize);
+  if (on_chip && block_size.present()) check.Fail("blockSize is given; expected none on {}", {NameOf(check.chip())});
   const Operand& x = check.Input();
-  const CheckedScaling scaling(check, x, call.attr(kAxis));
+  const CheckedScaling scaling(check, x, call.attr(kAxis), block_size, on_chip || call.attr(kCannShapes).flag());
   const Operand& out = check.Output(x.shape, kInt8);
-  CheckBFloat16IsUnmixed(check, x, scaling);
+  if (on_chip) CheckBFloat16IsUnmixed(check, x, scaling);
   for (const Operand* operand : {&x, &scaling.scales, &scaling.zero_points, &out}) {
     if (!IsPrivate(operand->format)) continue;
     check.Fail("{} has the private format {}; expected an ordinary one, such as ND",
                {operand->name, static_cast<int>(operand->format)});
   }
-  return check.Finish(scaling.cut(), [&] {
-    const Steps steps = Steps(x.dtype).CastTo(kFloat32).Then(QuantizeKernels::Get().quantize(out.dtype), out.dtype);
-    // Adding -0 changes nothing, not even the sign of a zero.
-    return PlanScaledMap(x, scaling.Views(-0.0F), steps, out, check.threads());
-  });
+  return scaling.Finish(check, out, [&] { return Formula::Quantizing(out.dtype); });
 }
 
-constexpr ChipDTypes kValues = ChipDTypes(kFloats, cann::kFloats).PlusBFloat16();
-constexpr ChipDTypes kZeroPoints =
-    ChipDTypes(kRealDTypes, cann::kSmallIntegers).PlusBFloat16().Since(kDav3510, {kFloat32});
 constexpr TensorParam kTensors[] = {
-    In("x", kValues), In("scales", kValues).Option(), In("zeroPoints", kZeroPoints).Option().Optional(),
+    In("x", ChipDTypes(kFloats, cann::kFloats).PlusBFloat16()),
+    In("scales", ChipDTypes(kScaleDTypes, cann::kFloats).PlusBFloat16()).Option(),
+    In("zeroPoints", ChipDTypes(kZeroPointDTypes, cann::kSmallIntegers).PlusBFloat16().Since(kDav3510, {kFloat32}))
+        .Option()
+        .Optional(),
     Out("out", ChipDTypes(kCodeDTypes, cann::kSmallIntegers).Since(kDav3510, kFloat8s))};
-constexpr AttrParam kAttrs[] = {attr::Integer("axis"), attr::ResultDType()};
+constexpr TensorParam kTensorsOnAnyChip[] = {In("x", kFloats), In("scales", kScaleDTypes),
+                                             In("zeroPoints", kZeroPointDTypes).Optional(), Out("out", kCodeDTypes)};
+constexpr AttrParam kAttrs[] = {attr::Integer("axis"), attr::ResultDType(), attr::Integers("blockSize"),
+                                attr::Flag("cannShapes").COnly()};
 
 }  // namespace
 
 constinit const OpDef kQuantize = {"quantize", kTensors, kAttrs, PlanQuantize};
+constinit const OpDef kQuantizeOnAnyChip = {"quantize", kTensorsOnAnyChip, kAttrs, PlanQuantize};
 
 }  // namespace laneops

@@ -156,8 +156,10 @@ constexpr MapKernel kDequantize = ScaledKernel<typename Codec::Stored, float>(&D
 
 MapKernel QuantizeTo(DType to) {
   switch (to) {
+    case kInt4:
     case kInt8:
       return QuantizeToBytes<int8_t>();
+    case kUint4:
     case kUint8:
       return QuantizeToBytes<uint8_t>();
     case kInt32:
@@ -168,6 +170,14 @@ MapKernel QuantizeTo(DType to) {
       return kQuantize<Float8E5M2Codec>;
     case kHiFloat8:
       return kQuantize<HiFloat8Codec>;
+    case kFloat4E2M1:
+      return kQuantize<Float4E2M1Codec>;
+#if !HWY_ARCH_WASM
+    case kFloat4E1M2:
+      return kQuantize<Float4E1M2Codec>;
+#endif
+    case kBit:
+      return kQuantize<SignCodec>;
     default:
       return {};
   }

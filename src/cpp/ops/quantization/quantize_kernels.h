@@ -9,7 +9,7 @@ namespace laneops {
 struct QuantizeKernels {
   static const QuantizeKernels& Get();
 
-  // From float32 to one of quantize's output dtypes.
+  // From float32 to one of quantize's output dtypes. A packed one has a byte for each code, as BoxWriter takes it.
   MapKernel (*quantize)(DType to);
   // To float32, from int8, uint8 or float32.
   MapKernel (*dequantize)(DType from);

@@ -1,0 +1,19 @@
+#include "ops/quantization/formula.h"
+
+#include "loops/box_io.h"
+#include "ops/quantization/quantize_kernels.h"
+
+namespace laneops {
+
+Formula Formula::Quantizing(DType to) {
+  // Adding -0 changes nothing, not even the sign of a zero.
+  return {kFloat32, QuantizeKernels::Get().quantize(to), Steps(to), -0.0F};
+}
+
+Formula Formula::Dequantizing(DType from) {
+  const DType unpacked = UnpackedOf(from);
+  const DType input = unpacked == kInt8 || unpacked == kUint8 ? unpacked : kFloat32;
+  return {input, QuantizeKernels::Get().dequantize(input), Steps(kFloat32), 0.0F};
+}
+
+}  // namespace laneops
