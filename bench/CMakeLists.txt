@@ -15,7 +15,12 @@ target_link_libraries(bench_tile PRIVATE laneops_internal)
 add_library(bench_calls MODULE native/calls.cc)
 target_link_libraries(bench_calls PRIVATE laneops)
 
+# Eigen is a peer, which the library itself does without.
+find_package(Eigen3 5 QUIET)
+if(NOT Eigen3_FOUND)
+  return()
+endif()
 add_library(bench_peers MODULE native/eigen.cc native/lapack.cc)
 target_include_directories(bench_peers PRIVATE ${PROJECT_SOURCE_DIR}/src/cpp/include)
-target_link_libraries(bench_peers PRIVATE laneops_eigen)
+target_link_libraries(bench_peers PRIVATE Eigen3::Eigen)
 target_compile_options(bench_peers PRIVATE -O3 -march=native -ffp-contract=fast)

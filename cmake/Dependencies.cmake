@@ -1,17 +1,14 @@
-# Defines laneops_highway and laneops_eigen, and lists the native SIMD targets in LANEOPS_SIMD_TARGETS.
+# Defines laneops_highway, and lists the native SIMD targets in LANEOPS_SIMD_TARGETS.
 
 # Emscripten and cross compilers must not see the host's include directory, so `folder` alone is linked into the build
 # tree. CMAKE_PREFIX_PATH, or `variable` itself, says where it is.
 function(laneops_use_headers target variable folder header)
-  find_path(${variable} ${folder}/${header} PATH_SUFFIXES eigen3 NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  find_path(${variable} ${folder}/${header} NO_CMAKE_FIND_ROOT_PATH REQUIRED)
   set(headers ${PROJECT_BINARY_DIR}/dependencies)
   file(MAKE_DIRECTORY ${headers})
   file(CREATE_LINK ${${variable}}/${folder} ${headers}/${folder} SYMBOLIC)
   target_include_directories(${target} SYSTEM INTERFACE ${headers})
 endfunction()
-
-add_library(laneops_eigen INTERFACE)
-laneops_use_headers(laneops_eigen LANEOPS_EIGEN_INCLUDE_DIR Eigen ThreadPool)
 
 # Finds GoogleTest and nlohmann_json. A cross build compiles the one, and borrows the headers of the other.
 macro(laneops_find_test_dependencies)

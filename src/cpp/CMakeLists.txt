@@ -6,7 +6,7 @@ list(REMOVE_ITEM planner_sources ${thread_sources} ${kernel_sources})
 # What every file that includes an internal header is compiled with.
 add_library(laneops_options INTERFACE)
 target_include_directories(laneops_options INTERFACE . include)
-target_link_libraries(laneops_options INTERFACE laneops_highway laneops_eigen)
+target_link_libraries(laneops_options INTERFACE laneops_highway)
 
 function(laneops_add_objects target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
@@ -27,7 +27,6 @@ if(EMSCRIPTEN)
   target_compile_options(laneops_options INTERFACE -matomics -mbulk-memory)
   # The planner gives up a tenth of its speed, which only the smallest calls notice, for 3 kB of every download.
   laneops_add_objects(laneops_planner SOURCES ${planner_sources} OPTIONS -Oz -flto)
-  laneops_precompile_standard_headers(laneops_planner)
   laneops_add_objects(laneops_kernels_simd SOURCES ${kernel_sources} OPTIONS -O2)
   laneops_add_objects(laneops_kernels_relaxed SOURCES ${kernel_sources} OPTIONS -O2 -mrelaxed-simd)
   laneops_add_objects(laneops_pool_single SOURCES ${thread_sources} OPTIONS -Oz -flto)

@@ -10,6 +10,7 @@
 #include "aclnn/settings.h"
 #include "core/heap_array.h"
 #include "runtime/executor.h"
+#include "runtime/float_mode.h"
 
 using namespace laneops;
 
@@ -117,6 +118,7 @@ aclnnStatus Answer(const Entry& entry, const Request& request) {
   const char* const function = entry.function;
   if (entry.workspace_size == nullptr) return RefuseNull(ACLNN_ERR_PARAM_NULLPTR, function, "workspaceSize");
   if (entry.executor == nullptr) return RefuseNull(ACLNN_ERR_PARAM_NULLPTR, function, "executor");
+  const DefaultFloatMode mode;
   Context context;
   if (const Status status = CurrentContext(context); !status.ok()) return Refuse(function, status);
   std::unique_ptr<aclOpExecutor> handle(new (std::nothrow) aclOpExecutor);
@@ -155,6 +157,7 @@ aclnnStatus InPlacePhase1(const Entry& entry, const OpDef& op, std::initializer_
 aclnnStatus Phase2(const char* function, void* workspace, uint64_t workspace_size, aclOpExecutor* executor) {
   if (executor == nullptr) return RefuseNull(ACLNN_ERR_PARAM_NULLPTR, function, "executor");
   const std::unique_ptr<aclOpExecutor> single_use(executor->repeatable ? nullptr : executor);
+  const DefaultFloatMode mode;
   const Status status = executor->plan->executor->Run(executor->CurrentAddresses(), workspace, workspace_size);
   return status.ok() ? ACLNN_SUCCESS : Refuse(function, status);
 }

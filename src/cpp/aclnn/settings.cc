@@ -6,12 +6,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "aclnn/errors.h"
+#include "core/lock.h"
 #include "laneops/laneops.h"
 #include "runtime/chips.h"
 #include "runtime/threads.h"
@@ -29,16 +29,17 @@ std::atomic<const Soc*> current_soc = nullptr;
 std::atomic<int> current_threads = 0;
 std::atomic<const LogLevel*> current_log_level = nullptr;
 
-std::mutex writer_mutex;
+// Under the lock.
 bool soc_overridden = false;
 bool threads_overridden = false;
 
 Status ChooseSoc(std::string_view name) {
   // Never freed: aclrtGetSocName's results stay valid.
-  static Socs& socs = *new Socs;
+  static constinit Socs* socs = nullptr;
+  if (socs == nullptr) socs = new Socs;
   Chip chip = kGeneric;
   Status status = FindChip(name, chip);
-  if (status.ok()) current_soc = &*socs.emplace(name, chip).first;
+  if (status.ok()) current_soc = &*socs->emplace(name, chip).first;
   return status;
 }
 
@@ -91,7 +92,7 @@ void LogToStderr(const char* line) { std::fprintf(stderr, "laneops: %s\n", line)
 template <class T>
 T Load(const std::atomic<T>& setting, Status (*read)(), Status& status) {
   if (const T value = setting) return value;
-  const std::scoped_lock lock(writer_mutex);
+  const LibraryLock lock;
   if (const Status outcome = read(); !outcome.ok()) status = outcome;
   return setting;
 }
@@ -99,7 +100,7 @@ T Load(const std::atomic<T>& setting, Status (*read)(), Status& status) {
 }  // namespace
 
 Status ReadEnvironment() {
-  const std::scoped_lock lock(writer_mutex);
+  const LibraryLock lock;
   for (const Status& status : {ReadSoc(), ReadThreads(), ReadLogLevel()}) {
     if (!status.ok()) return status;
   }
@@ -121,7 +122,7 @@ using namespace laneops;
 
 aclError laneopsSetSoc(const char* name) {
   if (name == nullptr) return RefuseNull(ACL_ERROR_INVALID_PARAM, __func__, "name");
-  const std::scoped_lock lock(writer_mutex);
+  const LibraryLock lock;
   const Status status = ChooseSoc(name);
   if (!status.ok()) return Refuse(ACL_ERROR_INVALID_PARAM, __func__, "{}", {status.message()});
   soc_overridden = true;
@@ -137,7 +138,7 @@ const char* aclrtGetSocName() {
 
 aclError laneopsSetNumThreads(int32_t count) {
   if (count < 1) return Refuse(ACL_ERROR_INVALID_PARAM, __func__, "count is {}; expected 1 or more", {count});
-  const std::scoped_lock lock(writer_mutex);
+  const LibraryLock lock;
   current_threads = std::min(count, kMaxThreads);
   threads_overridden = true;
   return ACL_SUCCESS;

@@ -1,13 +1,16 @@
 #include "runtime/threads.h"
 
 #ifdef LANEOPS_THREADS
+#include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 
-#include <Eigen/ThreadPool>
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <thread>
+
+#include "core/lock.h"
+#include "runtime/float_mode.h"
 #endif
 
 namespace laneops {
@@ -17,69 +20,106 @@ using Body = FunctionRef<void(int64_t task, int worker)>;
 
 #ifdef LANEOPS_THREADS
 
-// One ParallelFor. Jobs are static and reused, so that the caller may return while invitations to join are still
-// queued: a late thread finds that its ticket has expired, and touches nothing else.
-class alignas(64) Job {
- public:
-  // Null when every job is taken, in which case the processors are busy anyway.
-  static Job* Claim() {
-    static Job jobs[32];
-    for (Job& job : jobs) {
-      if (!job.claimed_.exchange(true, std::memory_order_acquire)) return &job;
-    }
-    return nullptr;
-  }
-
-  void Run(Eigen::ThreadPool& pool, int helpers, int64_t tasks, const Body& body) {
-    body_ = &body;
-    tasks_ = tasks;
-    next_task_ = 0;
-    next_worker_ = 1;
-    const uint32_t ticket = ticket_;
-    // Two words fit inside a std::function, so this does not allocate.
-    for (int i = 0; i < helpers; ++i) pool.Schedule([this, ticket] { Help(ticket); });
-    Work(0);
-    ++ticket_;
-    while (inside_ != 0) std::this_thread::yield();
-    claimed_.store(false, std::memory_order_release);
-  }
-
- private:
-  void Help(uint32_t ticket) {
-    // Sequentially consistent: either this thread sees the ticket expire, or the caller sees it inside.
-    ++inside_;
-    if (ticket_ == ticket) Work(next_worker_++);
-    --inside_;
-  }
-
+// One ParallelFor, on its caller's stack.
+struct Job {
   void Work(int worker) {
-    for (int64_t task = next_task_++; task < tasks_; task = next_task_++) (*body_)(task, worker);
+    for (int64_t task = next_task++; task < tasks; task = next_task++) body(task, worker);
   }
 
-  std::atomic<bool> claimed_ = false;
-  std::atomic<uint32_t> ticket_ = 0;
-  std::atomic<int> inside_ = 0;
-  std::atomic<int> next_worker_ = 0;
-  std::atomic<int64_t> next_task_ = 0;
-  int64_t tasks_ = 0;
-  const Body* body_ = nullptr;
+  const Body& body;
+  const int64_t tasks;
+  std::atomic<int64_t> next_task = 0;
+  std::atomic<int> next_worker = 1;
+  std::atomic<int> helpers_done = 0;
 };
 
-// A pool cannot grow, so a larger one takes over when more threads are asked for. None is ever destroyed: another
-// caller may be using it, its threads sleep, and joining them at exit could only delay or hang the process.
-Eigen::ThreadPool& PoolOfAtLeast(int threads) {
-  struct Link {
-    Eigen::ThreadPool pool;
-    Link* previous;
-  };
-  static std::mutex mutex;
-  static Link* newest = nullptr;
-  const std::scoped_lock lock(mutex);
-  if (newest == nullptr || newest->pool.NumThreads() < threads) {
-    const int doubled = newest == nullptr ? 0 : 2 * newest->pool.NumThreads();
-    newest = new Link{Eigen::ThreadPool(std::max(threads, doubled)), newest};
+// A thread of the pool. It is never joined, which could only delay or hang the process's exit. The pools of Eigen and
+// Highway end the process when a thread or its queue cannot be had, and cannot start afresh after a fork.
+class alignas(64) Helper {
+ public:
+  bool Start() {
+    invitation_ = nullptr;
+    pthread_t thread;
+    if (sem_init(&doorbell_, 0, 0) != 0 || pthread_create(&thread, nullptr, Serve, this) != 0) return false;
+    pthread_detach(thread);
+    return true;
   }
-  return newest->pool;
+
+  // Fails while the helper has another job.
+  bool Invite(Job& job) {
+    if (!Replace(nullptr, &job)) return false;
+    sem_post(&doorbell_);
+    return true;
+  }
+
+  // Succeeds if the helper was invited and has not begun. It then never touches the job.
+  bool Withdraw(Job& job) { return Replace(&job, nullptr); }
+
+ private:
+  // Some tens of microseconds: the steps of one operator come sooner than a sleeping thread wakes.
+  static constexpr int kSpins = 20'000;
+
+  static void* Serve(void* self) {
+    const DefaultFloatMode mode;
+    for (auto& helper = *static_cast<Helper*>(self);;) {
+      helper.AwaitDoorbell();
+      helper.Help();
+    }
+  }
+
+  void AwaitDoorbell() {
+    for (int spin = 0; spin < kSpins; ++spin) {
+      if (sem_trywait(&doorbell_) == 0) return;
+    }
+    sem_wait(&doorbell_);
+  }
+
+  void Help() {
+    void* const invitation = invitation_;
+    if (invitation == nullptr || !Replace(invitation, this)) return;
+    Job& job = *static_cast<Job*>(invitation);
+    job.Work(job.next_worker++);
+    // In this order, the caller's next job finds the helper free.
+    invitation_ = nullptr;
+    ++job.helpers_done;
+  }
+
+  bool Replace(void* expected, void* desired) { return invitation_.compare_exchange_strong(expected, desired); }
+
+  // Null when free, a job when invited to it, and the helper itself while it works.
+  std::atomic<void*> invitation_ = nullptr;
+  sem_t doorbell_ = {};
+};
+
+constinit Helper helpers[kMaxThreads - 1];
+constinit std::atomic<int> helpers_started = 0;
+
+#ifndef __EMSCRIPTEN__
+// A child has none of its parent's threads, and starts its own when it needs them.
+[[gnu::constructor]] void ForgetHelpersAfterFork() {
+  pthread_atfork(nullptr, nullptr, [] { helpers_started = 0; });
+}
+#endif
+
+// Grows the pool to `wanted` helpers, or as far as the system allows, and returns its size.
+int StartHelpers(int wanted) {
+  if (helpers_started < wanted) {
+    const LibraryLock lock;
+    while (helpers_started < wanted && helpers[helpers_started].Start()) ++helpers_started;
+  }
+  return helpers_started;
+}
+
+void Share(int threads, int64_t tasks, const Body& body) {
+  const int pool_size = StartHelpers(std::min(threads, kMaxThreads) - 1);
+  const int64_t wanted = std::min<int64_t>(threads, tasks) - 1;
+  Job job = {body, tasks};
+  int asked = 0;
+  int invited = 0;
+  while (asked < pool_size && invited < wanted) invited += helpers[asked++].Invite(job) ? 1 : 0;
+  job.Work(0);
+  while (asked > 0) invited -= helpers[--asked].Withdraw(job) ? 1 : 0;
+  while (job.helpers_done != invited) sched_yield();
 }
 
 #endif  // LANEOPS_THREADS
@@ -100,9 +140,7 @@ int AvailableProcessors() {
 
 void ParallelFor([[maybe_unused]] int threads, int64_t tasks, Body body) {
 #ifdef LANEOPS_THREADS
-  if (Job* const job = threads > 1 && tasks > 1 ? Job::Claim() : nullptr) {
-    return job->Run(PoolOfAtLeast(threads - 1), static_cast<int>(std::min<int64_t>(threads, tasks)) - 1, tasks, body);
-  }
+  if (threads > 1 && tasks > 1) return Share(threads, tasks, body);
 #endif
   for (int64_t task = 0; task < tasks; ++task) body(task, 0);
 }

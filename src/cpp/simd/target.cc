@@ -29,8 +29,8 @@ int64_t ChooseTarget() {
 }  // namespace
 
 const char* SimdTarget() {
-  static const char* const name = hwy::TargetName(ChooseTarget());
-  return name;
+  static constinit std::atomic<const char*> name = nullptr;
+  return Once(name, [] { return hwy::TargetName(ChooseTarget()); });
 }
 
 }  // namespace laneops

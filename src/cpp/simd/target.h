@@ -2,6 +2,10 @@
 // functions.
 #pragma once
 
+#include <atomic>
+
+#include "core/lock.h"
+
 namespace laneops {
 
 // Highway's name for the best target of this CPU. Natively, LANEOPS_TARGET in the environment caps it.
@@ -10,11 +14,18 @@ const char* SimdTarget();
 }  // namespace laneops
 
 // Defines Table::Get(), which returns the table that `function` points to on that target.
-#define LANEOPS_EXPORT_KERNELS(Table, function)                                         \
-  namespace laneops {                                                                   \
-  HWY_EXPORT(function);                                                                 \
-  const Table& Table::Get() {                                                           \
-    static const Table* const table = (SimdTarget(), HWY_DYNAMIC_DISPATCH(function)()); \
-    return *table;                                                                      \
-  }                                                                                     \
+#ifdef __x86_64__
+#define LANEOPS_EXPORT_KERNELS(Table, function)                                           \
+  namespace laneops {                                                                     \
+  HWY_EXPORT(function);                                                                   \
+  const Table& Table::Get() {                                                             \
+    static constinit std::atomic<const Table*> table = nullptr;                           \
+    return *Once(table, [] { return (SimdTarget(), HWY_DYNAMIC_DISPATCH(function)()); }); \
+  }                                                                                       \
   }
+#else
+#define LANEOPS_EXPORT_KERNELS(Table, function)                          \
+  namespace laneops {                                                    \
+  const Table& Table::Get() { return *HWY_STATIC_DISPATCH(function)(); } \
+  }
+#endif

@@ -1,4 +1,5 @@
-add_executable(api_test descriptor_test.cc executor_test.cc plan_cache_test.cc runtime_test.cc settings_test.cc)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
+add_executable(api_test ${sources})
 target_link_libraries(api_test PRIVATE laneops GTest::gmock_main)
 # GoogleTest's headers cost more than the tests, so they are compiled once, without optimisation.
 set_target_properties(api_test PROPERTIES UNITY_BUILD ON)

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <unordered_set>
+
+#include "core/lock.h"
 
 namespace laneops {
 
@@ -11,25 +13,25 @@ class HandleSet {
  public:
   // Makes up a handle that points to nothing and is never given out again.
   void* Create() {
-    const std::scoped_lock lock(mutex_);
+    const LibraryLock lock;
     void* handle = reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(this) + ++created_);
     keys_.insert(Key(handle));
     return handle;
   }
 
   void Insert(const void* handle) {
-    const std::scoped_lock lock(mutex_);
+    const LibraryLock lock;
     keys_.insert(Key(handle));
   }
 
   bool Contains(const void* handle) const {
-    const std::scoped_lock lock(mutex_);
+    const LibraryLock lock;
     return keys_.contains(Key(handle));
   }
 
   // Returns whether the handle was live.
   bool Erase(const void* handle) {
-    const std::scoped_lock lock(mutex_);
+    const LibraryLock lock;
     return keys_.erase(Key(handle)) > 0;
   }
 
@@ -37,7 +39,6 @@ class HandleSet {
   // Inverted, so that a leak checker still finds the buffers that a program forgets.
   static uintptr_t Key(const void* handle) { return ~reinterpret_cast<uintptr_t>(handle); }
 
-  mutable std::mutex mutex_;
   std::unordered_set<uintptr_t> keys_;
   uintptr_t created_ = 0;
 };
@@ -45,8 +46,8 @@ class HandleSet {
 // The one set for each `Kind`. It is never destroyed, because programs free handles from static destructors.
 template <class Kind>
 HandleSet& Live() {
-  static HandleSet& handles = *new HandleSet;
-  return handles;
+  static constinit std::atomic<HandleSet*> handles = nullptr;
+  return *Once(handles, [] { return new HandleSet; });
 }
 
 }  // namespace laneops

@@ -1,12 +1,12 @@
 // Initialisation, the one device, contexts and streams. They keep CANN's bookkeeping, but no operator depends on it.
 #include <atomic>
-#include <mutex>
 
 #include "acl/acl_rt.h"
 #include "aclnn/aclnn_base.h"
 #include "aclnn/device/handle_set.h"
 #include "aclnn/errors.h"
 #include "aclnn/settings.h"
+#include "core/lock.h"
 
 using namespace laneops;
 
@@ -19,7 +19,6 @@ struct ContextKind;
 struct StreamKind;
 
 // The device's default context lives while aclrtSetDevice has been called more often than aclrtResetDevice.
-std::mutex device_mutex;
 int64_t device_references = 0;
 aclrtContext default_context = nullptr;
 
@@ -67,7 +66,7 @@ aclnnStatus aclnnFinalize() { return ACLNN_SUCCESS; }
 
 aclError aclrtSetDevice(int32_t deviceId) {
   if (const aclError error = CheckDevice(__func__, deviceId)) return error;
-  const std::scoped_lock lock(device_mutex);
+  const LibraryLock lock;
   if (device_references++ == 0) default_context = Live<ContextKind>().Create();
   current_context = default_context;
   return ACL_SUCCESS;
@@ -75,7 +74,7 @@ aclError aclrtSetDevice(int32_t deviceId) {
 
 aclError aclrtResetDevice(int32_t deviceId) {
   if (const aclError error = CheckDevice(__func__, deviceId)) return error;
-  const std::scoped_lock lock(device_mutex);
+  const LibraryLock lock;
   if (device_references > 0 && --device_references == 0) Live<ContextKind>().Erase(default_context);
   return ACL_SUCCESS;
 }
@@ -110,7 +109,7 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
 
 aclError aclrtDestroyContext(aclrtContext context) {
   if (context == nullptr) return RefuseNull(ACL_ERROR_INVALID_PARAM, __func__, "context");
-  const std::scoped_lock lock(device_mutex);
+  const LibraryLock lock;
   if (context == default_context) {
     return Refuse(ACL_ERROR_RT_PARAM_INVALID, __func__, "context is the default one, which aclrtResetDevice frees");
   }
