@@ -1,112 +1,131 @@
 // Makes js/dist from js/src, its declarations and the four WebAssembly modules.
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { gzipAsync } from "@gfx/zopfli";
-import { build, type Plugin } from "rolldown";
+import { build, type Plugin, rolldown } from "rolldown";
+import manifest from "../package.json" with { type: "json" };
 
-type Host = "browser" | "node";
+interface Entry {
+  readonly file: string;
+  readonly host: "browser" | "inline" | "workerd" | "node";
+  readonly format: "esm" | "cjs";
+}
+
+const ENTRIES: Entry[] = [
+  { file: "browser/index.js", host: "browser", format: "esm" },
+  { file: "browser/inline.js", host: "inline", format: "esm" },
+  { file: "workerd/index.js", host: "workerd", format: "esm" },
+  { file: "node/index.js", host: "node", format: "esm" },
+  { file: "require/index.js", host: "node", format: "cjs" },
+];
+const BUILDS = ["simd-single", "simd-threads", "relaxed-single", "relaxed-threads"];
 
 const here = import.meta.dirname;
 const dist = join(here, "dist");
-const modules = join(here, "../build/wasm/modules");
+const buildFolder = join(here, "../build");
 /** The one module to bundle, for a quick build. The others then fail to load. */
 const only = process.env.LANEOPS_BUILD;
-const declarations = join(here, "../build/types/src");
+const builds = only ? [only] : BUILDS;
 
-/**
- * Emscripten's script, which defines `createNative`. It is told that it never fetches a binary and never runs as a pool
- * thread, so that the minifier can drop the code for both.
- */
-function readGlue(name: string): string {
-  const script = readFileSync(join(modules, `laneops-${name}.js`), "utf8");
-  return script
-    .slice(0, script.lastIndexOf("if (typeof exports ==="))
-    .replaceAll(`laneops-${name}.wasm`, "")
-    .replace('if(Module["instantiateWasm"])', "if(true)")
-    .replace("if(ENVIRONMENT_IS_WEB||ENVIRONMENT_IS_WORKER)", "if(false)")
-    .replace(/var ENVIRONMENT_IS_PTHREAD=[^;]*/, "const ENVIRONMENT_IS_PTHREAD=false");
+function linked(name: string, extension: "js" | "wasm"): string {
+  return join(buildFolder, "wasm/modules", name, `laneops.${extension}`);
 }
 
-function glueFor(pool: string): string {
-  if (only) return readGlue(only);
-  const glue = readGlue(`simd-${pool}`);
-  if (glue !== readGlue(`relaxed-${pool}`)) throw new Error(`the two ${pool} builds no longer have the same glue`);
-  return glue;
+/** Emscripten's script, which the two instruction sets share. */
+function glueFor(pool: "single" | "threads"): string {
+  const names = builds.filter((name) => name.endsWith(pool));
+  const [glue, other] = new Set(names.map((name) => readFileSync(linked(name, "js"), "utf8")));
+  if (other) throw new Error(`the two ${pool} builds no longer have the same glue`);
+  return glue ?? "module.exports = {};";
 }
 
-const thread = await build({
-  input: join(here, "src/backend/hosts/thread.ts"),
-  write: false,
-  output: { format: "iife", minify: true },
-});
-const worker = thread.output[0].code;
+/** Zopfli's gzip is 5% smaller than zlib's, and takes seconds, so its last result for each build is kept. */
+async function compress(name: string, binary: Buffer): Promise<Uint8Array> {
+  if (only) return gzipSync(binary);
+  const folder = join(buildFolder, "packed", name);
+  const kept = join(folder, createHash("sha256").update(binary).digest("hex"));
+  if (!existsSync(kept)) {
+    const { gzipAsync } = await import("@gfx/zopfli");
+    const gzipped = await gzipAsync(binary, { numiterations: 1 });
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(kept, gzipped);
+  }
+  return readFileSync(kept);
+}
 
-/** The source of `#kind/name`, for each kind in src/backend/generated.d.ts. */
-const GENERATORS: Record<string, (name: string) => string | Promise<string>> = {
-  glue: (pool) => `${glueFor(pool)}\nexport { createNative };`,
-  async packed(name) {
-    if (only && name !== only) return `throw new Error("this package was built with LANEOPS_BUILD=${only}");`;
-    const wasm = readFileSync(join(modules, `laneops-${name}.wasm`));
-    // Zopfli's gzip is 5% smaller than zlib's, and further iterations gain next to nothing.
-    const gzipped = only ? gzipSync(wasm) : await gzipAsync(wasm, { numiterations: 1 });
-    const binary = Buffer.from(gzipped).toString("base64");
-    return `${readGlue(name)}\nexport { createNative };\nexport const binary = "${binary}";`;
-  },
-  text: () => `export const source = ${JSON.stringify(worker)};`,
-};
+/** One of the files of src/backend/hosts/files.ts. */
+function fileOf(name: string): string {
+  return join(dist, `browser/laneops-${name}.js`);
+}
 
-function generated(host: Host): Plugin {
+function exporting(text: string): string {
+  return `export default ${JSON.stringify(text)};\n`;
+}
+
+async function writeBuild(name: string): Promise<void> {
+  if (!builds.includes(name)) {
+    return writeFileSync(fileOf(name), `throw new Error("built with LANEOPS_BUILD=${only}");\n${exporting("")}`);
+  }
+  const binary = readFileSync(linked(name, "wasm"));
+  writeFileSync(join(dist, `wasm/laneops-${name}.wasm`), binary);
+  writeFileSync(fileOf(name), exporting(Buffer.from(await compress(name, binary)).toString("base64")));
+}
+
+/** Supplies the modules of src/backend/generated.d.ts, to an entry in `folder`. */
+function generated(folder: string, glue: string): Plugin {
+  const files = folder === "browser" ? "." : "../browser";
+  const sources: Record<string, string> = { "\0glue": glue, "\0version": exporting(manifest.version) };
   return {
     name: "laneops",
     resolveId(id) {
-      if (id === "#host") return join(here, "src/backend/hosts", `${host}.ts`);
-      if (host === "node" && id.startsWith("#packed/")) {
-        return { id: `../browser/laneops-${id.slice("#packed/".length)}.js`, external: true };
-      }
-      return id.startsWith("#") ? `\0${id.slice(1)}` : null;
+      const [kind, name = ""] = id.split("/");
+      if (kind === "#file") return { id: `${files}/laneops-${name}.js`, external: true };
+      if (kind === "#wasm") return { id: `../wasm/laneops-${name}.wasm`, external: true };
+      if (kind === "#inline") return fileOf(name);
+      return id === "#glue" || id === "#version" ? id.replace("#", "\0") : null;
     },
-    load(id) {
-      const [, kind = "", name = ""] = /^\0(\w+)\/(.*)/.exec(id) ?? [];
-      return GENERATORS[kind]?.(name) ?? null;
-    },
+    load: (id) => sources[id] ?? null,
   };
 }
 
-async function bundle(folder: string, host: Host, format: "esm" | "cjs"): Promise<void> {
+async function writeThreadsGlue(): Promise<void> {
+  const bundle = await rolldown({ input: "#glue", plugins: [generated("browser", glueFor("threads"))] });
+  await bundle.write({ file: fileOf("threads"), minify: true });
+  const { output } = await bundle.generate({ format: "iife", name: "createNative", minify: true });
+  writeFileSync(fileOf("threads-text"), exporting(output[0].code));
+}
+
+async function writeEntry({ file, host, format }: Entry): Promise<void> {
   await build({
-    input: { index: join(here, "src/index.ts") },
-    platform: host,
-    plugins: [generated(host)],
+    input: join(here, "src/index.ts"),
+    platform: host === "node" ? "node" : "browser",
+    plugins: [generated(dirname(file), glueFor("single"))],
+    resolve: { alias: { "#host": join(here, `src/backend/hosts/${host}.ts`) } },
+    tsconfig: false,
     transform: { target: "es2022" },
     checks: { bundlerTimings: false },
     output: {
-      dir: join(dist, folder),
+      file: join(dist, file),
       format,
-      chunkFileNames: "laneops-[name].js",
       minify: {
         mangle: { keepNames: { class: true, function: false } },
         // Node prints the whole line that an uncaught error comes from.
-        codegen: { removeWhitespace: host === "browser" },
+        codegen: { removeWhitespace: host !== "node" },
       },
     },
   });
 }
 
 rmSync(dist, { recursive: true, force: true });
-await Promise.all([
-  bundle("browser", "browser", "esm"),
-  bundle("node", "node", "esm"),
-  bundle("require", "node", "cjs"),
-]);
-writeFileSync(join(dist, "browser/laneops-worker.js"), worker);
-cpSync(modules, join(dist, "wasm"), {
-  recursive: true,
-  filter: (path) => path === modules || path.endsWith(`${only ?? ""}.wasm`),
-});
+for (const folder of ["browser", "wasm"]) mkdirSync(join(dist, folder), { recursive: true });
+await Promise.all(BUILDS.map(writeBuild));
+await Promise.all([writeThreadsGlue(), ...ENTRIES.map(writeEntry)]);
 
 // TypeScript reads declarations as CommonJS or not by the nearest package.json, so `require` needs its own copy.
 for (const folder of ["types", "require"]) {
-  cpSync(declarations, join(dist, folder), { recursive: true, filter: (path) => !path.endsWith("hosts") });
+  const filter = (path: string) => !path.endsWith("hosts");
+  cpSync(join(buildFolder, "types/src"), join(dist, folder), { recursive: true, filter });
 }
 writeFileSync(join(dist, "require/package.json"), '{ "type": "commonjs" }\n');

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
 import { load } from "laneops";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { hasRelaxedSimd } from "./support/builds.js";
 import { runModule } from "./support/node.js";
 import { expectRefusal } from "./support/tensors.js";
@@ -26,6 +28,51 @@ test("Node falls back on the packed builds where it cannot read the binaries", a
   expect(output).toBe("3\n3\n");
 });
 
+describe("a build that the caller hosts", () => {
+  const pathOf = (name) => createRequire(import.meta.url).resolve(`laneops/${name}.wasm`);
+  const bytesOf = (name) => readFileSync(pathOf(name));
+
+  test.each([
+    ["a path", pathOf],
+    ["a file URL", (name) => pathToFileURL(pathOf(name))],
+    ["an address to fetch", (name) => `data:application/wasm;base64,${bytesOf(name).toString("base64")}`],
+    ["a Buffer", bytesOf],
+    ["an ArrayBuffer", (name) => new Uint8Array(bytesOf(name)).buffer],
+    ["a module", (name) => new WebAssembly.Module(bytesOf(name))],
+  ])("may be %s", async (_, source) => {
+    const ops = await load({ wasm: source("simd-single") });
+    expect([ops.info().relaxedSimd, ops.toArray(ops.sqrt([4, 9]))]).toEqual([false, [2, 3]]);
+  });
+
+  test.each([
+    ["simd-single", 2, 1],
+    ["simd-threads", 1, 1],
+    ["simd-threads", 2, 2],
+  ])("%s, asked for %i thread(s), has %i", async (name, asked, threads) => {
+    const ops = await load({ wasm: pathOf(name), threads: asked });
+    expect([ops.info().threads, ops.toArray(ops.sqrt(9))]).toEqual([threads, 3]);
+  });
+
+  test.each([
+    ["a missing file", () => "absent.wasm", /read and compile absent.wasm.*ENOENT/],
+    ["a page of HTML", () => Buffer.from("<!doctype html>"), /use the wasm option.*CompileError/],
+    ["another program", () => Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0), /not a build of laneops/],
+    [
+      "another release",
+      () => {
+        const bytes = bytesOf("simd-single");
+        bytes.write("x", bytes.lastIndexOf(" simd-single") - 1);
+        return bytes;
+      },
+      /it is from laneops [\d.]+x/,
+    ],
+  ])("%s is refused with the cause and the remedy", async (_, source, cause) => {
+    const { message } = await load({ wasm: source() }).catch((error) => error);
+    expect(message).toMatch(cause);
+    expect(message).toContain("laneops/simd-single.wasm");
+  });
+});
+
 test("an engine without SIMD gets a clear error", async () => {
   vi.spyOn(WebAssembly, "validate").mockReturnValue(false);
   await expect(load()).rejects.toThrow(/needs WebAssembly SIMD/);
@@ -37,6 +84,7 @@ test.each([
   [{ threads: 0 }, /threads is 0; expected 1 to 256/],
   [{ threads: 1.5 }, /threads is 1.5/],
   [{ log: true }, /log is true/],
+  [{ wasm: 1 }, /wasm is 1; expected a URL/],
   [{ thread: 2 }, /unknown key "thread"/],
 ])("load(%j) is refused", async (options, message) => {
   await expect(load(options)).rejects.toMatchObject({

@@ -40,19 +40,70 @@ describe.each(BUILDS)("the %s build", async (build) => {
   });
 });
 
-test("the workers of an instance end when it has been collected", async () => {
+test("dropped instances are freed, workers included", async () => {
   const output = await runModule(`
     import { once } from "node:events";
     import { load } from "laneops";
-    let ended;
-    process.once("worker", (worker) => { ended = once(worker, "exit"); });
-    await load({ threads: 2 }).then((ops) => void ops.sqrt(4));
+    const ends = [];
+    process.on("worker", (worker) => ends.push(once(worker, "exit")));
+    const freed = new FinalizationRegistry((resolve) => resolve());
+    const { Memory } = WebAssembly;
+    WebAssembly.Memory = function (limits) {
+      const memory = new Memory(limits);
+      ends.push(new Promise((resolve) => freed.register(memory, resolve)));
+      return memory;
+    };
+    for (let i = 0; i < 2; i++) await load({ threads: 2 }).then((ops) => void ops.mean(ops.alloc([2 ** 22])));
     const collector = setInterval(gc, 10);
-    await ended;
+    console.log((await Promise.all(ends)).length);
     clearInterval(collector);
-    console.log("ended");
   `);
-  expect(output).toBe("ended\n");
+  expect(output).toBe("4\n");
+});
+
+test("a plan keeps its workers when the rest of the instance is dropped", async () => {
+  const output = await runModule(`
+    import { setTimeout } from "node:timers/promises";
+    import { load } from "laneops";
+    process.on("worker", (worker) => worker.on("exit", () => console.log("ended")));
+    const plan = await load({ threads: 2 }).then((ops) => ops.plan.mean(ops.alloc([2 ** 22]).write(3)));
+    for (let i = 0; i < 10; i++) await setTimeout(10, gc());
+    console.log(plan.run().read().data[0]);
+  `);
+  expect(output).toBe("3\n");
+});
+
+describe("the work runs on one thread", () => {
+  const program = (before = "") => `
+    import { load } from "laneops";
+    ${before}
+    const lines = [];
+    const ops = await load({ threads: 3, log: (line) => lines.push(line) });
+    console.log(ops.info().threads, ops.sqrt(9).data[0], lines[0]);
+  `;
+
+  test("when shared memory is refused", async () => {
+    const refuse = `WebAssembly.Memory = function () { throw new RangeError("Out of memory"); };`;
+    expect(await runModule(program(refuse))).toBe('1 3 load: one thread, after "RangeError: Out of memory"\n');
+  });
+
+  test("when workers are not permitted", async () => {
+    const permission = process.allowedNodeEnvironmentFlags.has("--permission") ? "" : "experimental-";
+    const flags = [`--${permission}permission`, "--allow-fs-read=*", "--no-warnings"];
+    expect(await runModule(program(), flags)).toMatch(/^1 3 load: one thread, after .*restricted/);
+  });
+
+  test("when the second worker fails after the first has started", async () => {
+    const breakSecond = `
+      import threads from "node:worker_threads";
+      import { syncBuiltinESMExports } from "node:module";
+      let count = 0;
+      threads.Worker = class extends threads.Worker {
+        constructor(script, options) { super(count++ ? "throw new Error('broken')" : script, options); }
+      };
+      syncBuiltinESMExports();`;
+    expect(await runModule(program(breakSecond))).toBe('1 3 load: one thread, after "Error: broken"\n');
+  });
 });
 
 test("Node exits by itself, having printed nothing", async () => {

@@ -1,32 +1,71 @@
-// What loading needs from a page or a Web Worker.
-import { source } from "#text/worker-source";
-import type { PoolWorker } from "./host.js";
+// A page or a Web Worker.
+import { IMPORTS } from "./files.js";
+import type { Host, Starter } from "./host.js";
+import { compilePacked } from "./packed.js";
 
-export { unpackBuild as compileBuild } from "./packed.js";
+type Files = typeof IMPORTS;
 
-/**
- * Undefined where memory cannot be shared or no worker starts. The script is a file, which a strict content security
- * policy allows. Where a bundler has not copied that, or it is on another origin, its text does instead.
- */
-export async function startWorker(): Promise<PoolWorker | undefined> {
-  if (!globalThis.crossOriginIsolated) return undefined;
-  try {
-    // Bundlers recognise only this exact form.
-    return await started(new Worker(new URL("./laneops-worker.js", import.meta.url), { type: "module" }));
-  } catch {
-    return startFromText().catch(() => undefined);
+declare global {
+  interface ImportMeta {
+    readonly env?: { readonly PROD?: boolean };
   }
 }
 
-async function startFromText(): Promise<Worker> {
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  return started(new Worker(url)).finally(() => URL.revokeObjectURL(url));
+/**
+ * Most bundlers follow an import of a literal name and know no other way. Vite cannot split a worker's script at one,
+ * but copies a file that is named by URL. Its builds set `PROD`, and then drop the other branch.
+ */
+function importFile<Name extends keyof Files>(name: Name): ReturnType<Files[Name]> {
+  return (
+    import.meta.env?.PROD
+      ? import(
+          /* @vite-ignore */ /* webpackIgnore: true */ {
+            "simd-single": new URL("./laneops-simd-single.js", import.meta.url),
+            "simd-threads": new URL("./laneops-simd-threads.js", import.meta.url),
+            "relaxed-single": new URL("./laneops-relaxed-single.js", import.meta.url),
+            "relaxed-threads": new URL("./laneops-relaxed-threads.js", import.meta.url),
+            threads: threadsScript(),
+            "threads-text": new URL("./laneops-threads-text.js", import.meta.url),
+          }[name].href
+        )
+      : IMPORTS[name]()
+  ) as ReturnType<Files[Name]>;
 }
 
-/** The script's first message says that it runs. */
-function started(worker: Worker): Promise<Worker> {
-  return new Promise((resolve, reject) => {
-    worker.onmessage = () => resolve(worker);
-    worker.onerror = reject;
-  });
+function threadsScript(): URL {
+  return new URL("./laneops-threads.js", import.meta.url);
 }
+
+function starterFor(script: URL | string): Starter {
+  return (options, onError) => {
+    const worker = new Worker(script, { ...options, type: "module" });
+    worker.addEventListener("error", (event) => {
+      // The glue's own listener would throw it at the page.
+      event.stopImmediatePropagation();
+      event.preventDefault();
+      onError(event.message ?? `no worker starts from ${script}`);
+    });
+    return worker;
+  };
+}
+
+let scriptBlob: string | undefined;
+
+export const host: Host = {
+  compile: async (name) => compilePacked((await importFile(name)).default),
+  threads: globalThis.crossOriginIsolated
+    ? {
+        glue: () => importFile("threads"),
+        starters: [
+          // A strict content security policy allows a file.
+          async () => starterFor(threadsScript()),
+          // A bundler may not have copied that, or it is on another origin.
+          async () => {
+            const { default: text } = await importFile("threads-text");
+            scriptBlob ??= URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
+            return starterFor(scriptBlob);
+          },
+        ],
+      }
+    : undefined,
+};

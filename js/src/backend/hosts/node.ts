@@ -1,38 +1,61 @@
-// What loading needs from Node.
-import * as single from "#glue/single";
-import { source } from "#text/worker-source";
-import type { Build, BuildName, PoolWorker } from "./host.js";
-import { unpackBuild } from "./packed.js";
-
-/** Reading the binary's own file is far quicker than unpacking it. A bundled program has only the packed builds. */
-export async function compileBuild(name: BuildName): Promise<Build> {
-  let binary: BufferSource;
-  try {
-    // An import of node:fs would load streams too. The base is apart so that bundlers do not try to follow the URL.
-    const base = import.meta.url;
-    binary = process.getBuiltinModule("node:fs").readFileSync(new URL(`../wasm/laneops-${name}.wasm`, base));
-  } catch {
-    return unpackBuild(name);
-  }
-  const { createNative } = name.endsWith("single") ? single : await import("#glue/threads");
-  return { createNative, module: new WebAssembly.Module(binary) };
-}
+// Node, Deno and Bun.
+import { IMPORTS } from "./files.js";
+import type { Host, Starter } from "./host.js";
+import { compilePacked } from "./packed.js";
 
 /**
- * Makes a worker thread look enough like a Web Worker. With a space before `require`, tools that guess a file's format
- * from its text take the whole bundle for CommonJS.
+ * Makes a worker thread look like a Web Worker. With a space before `require`, tools that guess a file's format from
+ * its text take the whole bundle for CommonJS.
  */
-const WEB_WORKER_SCOPE = `
-const {parentPort}=require("node:worker_threads");
-globalThis.postMessage = (data) => parentPort.postMessage(data);
+const WEB_WORKER_SCOPE = `{
+const {parentPort,workerData}=require("node:worker_threads");
+const scope = {
+  ...workerData,
+  self: globalThis,
+  WorkerGlobalScope: Object,
+  location: {},
+  onmessage: null,
+  postMessage: (data) => parentPort.postMessage(data),
+};
+for (const [name, value] of Object.entries(scope)) Object.defineProperty(globalThis, name, { value, writable: true });
 parentPort.on("message", (data) => onmessage({ data }));
-`;
+}`;
 
-export async function startWorker(): Promise<PoolWorker> {
-  const { Worker } = await import("node:worker_threads");
-  // The parent's flags, such as --input-type, would change how the script is read.
-  const worker = new Worker(WEB_WORKER_SCOPE + source, { eval: true, execArgv: [] });
-  await new Promise((resolve, reject) => worker.once("message", resolve).once("error", reject));
-  worker.unref();
-  return worker;
+async function threadStarter(): Promise<Starter> {
+  const [{ Worker }, { default: text }] = await Promise.all([import("node:worker_threads"), IMPORTS["threads-text"]()]);
+  return (options, onError) => {
+    // The parent's flags, such as --input-type, would change how the script is read.
+    const thread = new Worker(WEB_WORKER_SCOPE + text, { eval: true, execArgv: [], workerData: options });
+    const worker = {
+      onmessage(_event: { data: unknown }) {},
+      postMessage: (data: unknown) => thread.postMessage(data),
+      terminate: () => thread.terminate(),
+      unref: () => thread.unref(),
+    };
+    thread.on("message", (data) => worker.onmessage({ data })).on("error", onError);
+    return worker;
+  };
 }
+
+/** Undefined in a bundled program, which has left the package's folder behind. */
+function readInstalled(file: string): BufferSource | undefined {
+  try {
+    // Bundlers rewrite whatever looks like `new URL(file, import.meta.url)`, each in its own way.
+    const url = new URL(import.meta.url);
+    url.pathname += `/../../wasm/${file}`;
+    // An import of node:fs would load streams too.
+    return process.getBuiltinModule("node:fs").readFileSync(url);
+  } catch {
+    return undefined;
+  }
+}
+
+export const host: Host = {
+  async compile(name) {
+    // Reading the binary's own file is far quicker than unpacking it.
+    const binary = readInstalled(`laneops-${name}.wasm`);
+    return binary ? new WebAssembly.Module(binary) : compilePacked((await IMPORTS[name]()).default);
+  },
+  readFile: async (path) => (await import("node:fs/promises")).readFile(path),
+  threads: { glue: IMPORTS.threads, starters: [threadStarter] },
+};

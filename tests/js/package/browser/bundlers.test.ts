@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
+import * as vite7 from "vite7";
 import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import webpack from "webpack";
+import { DOWNLOAD_LIMIT, gzippedSize } from "../support/download.ts";
 import { expectTour } from "../support/expect-tour.ts";
 import { visit } from "./chromium.ts";
 import { ENTRIES, ISOLATED, STRICT, serve, writePages } from "./server.ts";
@@ -12,11 +14,10 @@ import { ENTRIES, ISOLATED, STRICT, serve, writePages } from "./server.ts";
 const app = inject("app");
 writePages(app);
 
+const input = ENTRIES.map((entry) => join(app, `${entry}.html`));
 const BUNDLERS = {
-  async Vite(outDir: string) {
-    const input = ENTRIES.map((entry) => join(app, `${entry}.html`));
-    await vite.build({ root: app, logLevel: "warn", build: { outDir, rolldownOptions: { input } } });
-  },
+  vite8: (outDir: string) => vite.build({ root: app, logLevel: "warn", build: { outDir, rolldownOptions: { input } } }),
+  vite7: (outDir: string) => vite7.build({ root: app, logLevel: "warn", build: { outDir, rollupOptions: { input } } }),
   async webpack(path: string) {
     const entry = Object.fromEntries(ENTRIES.map((name) => [name, `./${name}.js`]));
     const stats = await promisify(webpack)({ context: app, mode: "production", entry, output: { path } });
@@ -25,7 +26,14 @@ const BUNDLERS = {
   },
   async esbuild(outdir: string) {
     const entryPoints = [...ENTRIES, "worker"].map((entry) => join(app, `${entry}.js`));
-    const { warnings } = await esbuild.build({ entryPoints, outdir, bundle: true, format: "esm", splitting: true });
+    const { warnings } = await esbuild.build({
+      entryPoints,
+      outdir,
+      bundle: true,
+      minify: true,
+      format: "esm",
+      splitting: true,
+    });
     expect(warnings).toEqual([]);
     writePages(outdir);
   },
@@ -35,11 +43,12 @@ describe.each(Object.keys(BUNDLERS))("built by %s", (bundler) => {
   const site = join(app, `built-by-${bundler}`);
   // esbuild does not copy the threads' script, so they start from a blob.
   const policyForThreads = `${STRICT["Content-Security-Policy"]}${bundler === "esbuild" ? "; worker-src 'self' blob:" : ""}`;
-  beforeAll(() => BUNDLERS[bundler](site));
+  beforeAll(async () => void (await BUNDLERS[bundler](site)));
 
-  test.each(ENTRIES)("%s.js runs under a strict content security policy", async (entry) => {
-    const { origin } = await serve(site, STRICT);
+  test.each(ENTRIES)("%s.js runs under a strict content security policy, on one build", async (entry) => {
+    const { origin, requested } = await serve(site, STRICT);
     expectTour(await visit(`${origin}/${entry}.html`), 1);
+    expect(gzippedSize(site, requested)).toBeLessThanOrEqual(DOWNLOAD_LIMIT);
   });
 
   test.each(ENTRIES)("%s.js runs on two threads when isolated", async (entry) => {

@@ -2,7 +2,8 @@ import { chromium } from "playwright-core";
 import { afterAll, onTestFinished } from "vitest";
 import which from "which";
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? which.sync("chromium") });
+export const executablePath = process.env.CHROMIUM ?? which.sync("chromium");
+const browser = await chromium.launch({ executablePath });
 afterAll(() => browser.close());
 
 /** Opens a page and waits for what it, or its worker, posts. An uncaught error fails at once. */

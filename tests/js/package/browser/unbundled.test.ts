@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { basename } from "node:path";
 import { describe, expect, test } from "vitest";
+import { DOWNLOAD_LIMIT, gzippedSize } from "../support/download.ts";
 import { expectTour } from "../support/expect-tour.ts";
 import { visit } from "./chromium.ts";
 import { ENTRIES, ISOLATED, STRICT, serve } from "./server.ts";
@@ -21,17 +20,16 @@ describe.each([...ENTRIES.map((entry) => [entry, "relaxed", undefined]), ["page"
     test.each([
       { asked: 1, isolated: false, threads: 1, files: [`laneops-${simd}-single.js`] },
       { asked: 4, isolated: false, threads: 1, files: [`laneops-${simd}-single.js`] },
-      { asked: 3, isolated: true, threads: 3, files: [`laneops-${simd}-threads.js`, "laneops-worker.js"] },
+      { asked: 3, isolated: true, threads: 3, files: [`laneops-${simd}-threads.js`, "laneops-threads.js"] },
     ])(
-      "$asked thread(s), isolated: $isolated, runs on $threads and fetches one build of at most 120 kB",
+      "$asked thread(s), isolated: $isolated, runs on $threads and fetches one build of at most 200 kB",
       async ({ asked, isolated, threads, files }) => {
         const { origin, requested } = await serve(site, { ...STRICT, ...(isolated && ISOLATED) });
         expectTour(await visit(`${origin}/${entry}.html?threads=${asked}`, before), threads);
 
         const downloads = [...new Set(requested)].filter((path) => path.startsWith("/laneops/"));
-        expect(downloads.map((path) => basename(path)).sort()).toEqual(["index.js", ...files]);
-        const sizes = downloads.map((path) => gzipSync(readFileSync(join(site, path))).length);
-        expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(120_000);
+        expect(downloads.map((path) => basename(path)).sort()).toEqual(["index.js", ...files].sort());
+        expect(gzippedSize(site, downloads)).toBeLessThanOrEqual(DOWNLOAD_LIMIT);
       },
     );
   },

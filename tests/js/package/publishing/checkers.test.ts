@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { publint } from "publint";
 import { expect, inject, test } from "vitest";
-import { run } from "../support/run.ts";
+import { run, tool } from "../support/run.ts";
 
 const tarball = inject("tarball");
 
@@ -15,6 +14,5 @@ test("publint finds no error or warning", async () => {
 });
 
 test("the types are right under every module resolution", async () => {
-  const attw = join(import.meta.dirname, "../node_modules/.bin/attw");
-  expect(await run(inject("app"), attw, tarball)).toContain("No problems found");
+  expect(await run(inject("app"), tool("attw"), tarball)).toContain("No problems found");
 });
