@@ -15,12 +15,13 @@ namespace {
 // How to cut the rows below the top square, if that is worth doing.
 std::optional<RowBlocks> ChooseRowBlocks(const QrProblem& problem) {
   const int64_t n = problem.columns;
-  if (n == 0 || problem.q_columns > n || problem.rows < n) return std::nullopt;
+  const bool is_complete = problem.seed != Seed::kDense && problem.q_columns > n;
+  if (n == 0 || is_complete || problem.rows < n) return std::nullopt;
   // Counted in squares, which TallQr requires a block to be a whole number of.
   const int64_t squares = problem.rows / n - 1;
 
   const LaneKernels& lanes = LinalgKernels::Get()[problem.dtype].lanes;
-  if (n <= tuning::kLaneBlockColumns && problem.b_columns <= tuning::kLaneBlockColumns) {
+  if (n <= tuning::kLaneBlockColumns && std::max(problem.b_columns, problem.q_columns) <= tuning::kLaneBlockColumns) {
     const int64_t fitting = tuning::kLaneBlockBytes / (n * (n + problem.b_columns) * lanes.element_bytes);
     const int64_t groups = squares / (std::max(fitting, tuning::kLaneBlockAspect) * lanes.group_size) + 1;
     const int64_t height = squares / (groups * lanes.group_size);

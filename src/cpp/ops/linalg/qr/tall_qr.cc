@@ -14,7 +14,7 @@ namespace laneops {
 FactorizationPtr TallQr::Make(const QrProblem& problem, const RowBlocks& blocks, int threads) {
   QrProblem block = problem;
   block.rows = blocks.rows;
-  block.seed = problem.pivoting ? Seed::kDense : Seed::kTriangular;
+  block.seed = problem.pivoting || problem.seed == Seed::kDense ? Seed::kDense : Seed::kTriangular;
   block.positive = block.pivoting = false;
   FactorizationPtr block_qr = blocks.in_lanes ? MakeFactorization<LaneQr>(block) : MakeFactorization<StripQr>(block, 1);
   QrProblem stack = problem;
@@ -38,7 +38,7 @@ TallQr::TallQr(const QrProblem& problem, const RowBlocks& blocks, int threads, F
 
   const int64_t stack_rows = stack_qr_->problem().rows;
   state_.Reserve(stack_qr_->state_bytes());
-  a_stack_ = ReserveMatrix(state_, problem.dtype, stack_rows, problem.columns);
+  a_stack_ = ReserveMatrix(state_, problem.dtype, stack_rows, std::max(problem.columns, problem.q_columns));
   b_stack_ = ReserveMatrix(state_, problem.dtype, stack_rows, problem.b_columns);
   block_states_ = state_.Reserve(Checked(block_qr_->state_bytes()) * (problem.q_columns > 0 ? groups_ : threads_));
   const Checked block_scratch = Checked(block_qr_->scratch_bytes()) * threads_;
@@ -68,8 +68,8 @@ void TallQr::Factor(const QrOperands& operands, int64_t first, int64_t /*count*/
 void TallQr::FormQ(const QrOperands& operands, int64_t first, int64_t /*count*/, QrMemory memory) const {
   const Matrices q = operands.q.From(first);
   // The stack of A is no longer needed.
-  const Matrices stack_q = Stack(memory, problem_.columns, a_stack_);
-  stack_qr_->FormQ({.q = stack_q}, 0, 1, memory);
+  const Matrices stack_q = Stack(memory, problem_.q_columns, a_stack_);
+  stack_qr_->FormQ({.seed = operands.seed.From(first), .q = stack_q}, 0, 1, memory);
   Copy(stack_q.RowBlocks(0, head_rows_), q.RowBlocks(0, head_rows_), memory.scratch);
   const QrOperands blocks = {.seed = stack_q.RowBlocks(head_rows_, problem_.columns),
                              .q = q.RowBlocks(head_rows_, blocks_.rows)};

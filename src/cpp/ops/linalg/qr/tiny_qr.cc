@@ -9,7 +9,7 @@ namespace laneops {
 
 bool TinyQr::Suits(const QrProblem& problem) {
   return problem.rows == problem.columns && problem.rows >= 2 && problem.rows <= 4 && !IsComplex(problem.dtype) &&
-         !problem.pivoting && problem.b_columns == 0;
+         !problem.pivoting && problem.b_columns == 0 && problem.seed == Seed::kIdentity;
 }
 
 TinyQr::TinyQr(const QrProblem& problem, int64_t count) : Factorization(problem) {
