@@ -28,6 +28,7 @@ void RunPadded(const MapKernel& kernel, const MapArgs& args) {
   padded.run = kernel.block();
   padded.runs = 1;
   padded.constants = args.constants;
+  padded.variant = args.variant;
   for (int i = 0; i < kernel.input_count; ++i) {
     padded.in[i] = args.is_constant(i) ? args.in[i] : sources[i];
     padded.run_strides[i] = 0;
@@ -101,6 +102,7 @@ void RunWithTails(const MapKernel& kernel, MapArgs& args) {
 }  // namespace
 
 void MapKernel::operator()(MapArgs& args) const {
+  args.variant = variant;
   if ((args.run & (block() - 1)) != 0) return RunWithTails(*this, args);
   if (args.run != 0) run_blocks(args, args.run >> log2_block);
 }

@@ -11,6 +11,9 @@ inline constexpr int kMaxMapInputs = 7;
 // Bit i stands for input i.
 using InputSet = uint32_t;
 
+// Flags that let one kernel serve related functions, such as minimum and maximum. Each kernel has its own.
+using Variant = uint8_t;
+
 // The work of one call: `runs` runs of `run` elements each, which follow each other in `out`. Along a run, an input is
 // contiguous or constant. A kernel of one input is given one contiguous run.
 struct MapArgs {
@@ -29,6 +32,7 @@ struct MapArgs {
   size_t run;
   size_t runs;
   InputSet constants;
+  Variant variant;
   const std::byte* in[kMaxMapInputs];
   // Bytes from an input's run to its next: a run's worth, one element if it is constant, or 0 if all runs are alike.
   size_t run_strides[kMaxMapInputs];
@@ -57,6 +61,12 @@ struct MapKernel {
   constexpr bool exists() const { return run_blocks != nullptr; }
   constexpr size_t block() const { return size_t{1} << log2_block; }
 
+  constexpr MapKernel With(int flags) const {
+    MapKernel flagged = *this;
+    flagged.variant |= flags;
+    return flagged;
+  }
+
   // The same kernel applied to both parts of complex numbers, which it cannot take as constants.
   constexpr MapKernel OnPairs() const {
     MapKernel pairs = *this;
@@ -73,6 +83,7 @@ struct MapKernel {
   uint8_t input_count;
   uint8_t out_size;
   uint8_t in_sizes[kMaxMapInputs];
+  Variant variant;
 };
 
 }  // namespace laneops

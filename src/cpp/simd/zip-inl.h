@@ -61,6 +61,7 @@ class BlockCursor {
 template <size_t kBlock, auto kBody, class Out, class... Cursors>
 HWY_INLINE void ZipRuns(const MapArgs& args, size_t blocks, Cursors... cursors) {
   const size_t run = args.run;
+  const Variant variant = args.variant;
   Out* run_out = args.OutputAt<Out>(0);
   size_t runs_left = args.runs;
   HWY_UNROLL(1)
@@ -70,7 +71,11 @@ HWY_INLINE void ZipRuns(const MapArgs& args, size_t blocks, Cursors... cursors) 
     Out* const end = out + (blocks * kBlock);
     HWY_UNROLL(1)
     do {
-      kBody(out, cursors.NextBlock()...);
+      if constexpr (requires { kBody(variant, out, cursors.NextBlock()...); }) {
+        kBody(variant, out, cursors.NextBlock()...);
+      } else {
+        kBody(out, cursors.NextBlock()...);
+      }
       out += kBlock;
     } while (out != end);
     run_out += run;
@@ -91,7 +96,12 @@ constexpr MapKernel ZipKernelOf(void (* /*body*/)(Out*, const In*...)) {
   return KernelFrom<Out, In...>(&ZipBlocks<kBlock, kBody, Out, In...>, kBlock, ConstantInputs::kAny);
 }
 
-// `kBody(out, in...)` computes kBlock elements, which fill whole vectors of each input.
+template <size_t kBlock, auto kBody, class Out, class... In>
+constexpr MapKernel ZipKernelOf(void (* /*body*/)(Variant, Out*, const In*...)) {
+  return ZipKernelOf<kBlock, kBody>(static_cast<void (*)(Out*, const In*...)>(nullptr));
+}
+
+// `kBody([variant,] out, in...)` computes kBlock elements, which fill whole vectors of each input.
 template <size_t kBlock, auto kBody>
 inline constexpr MapKernel kZipKernel = ZipKernelOf<kBlock, kBody>(kBody);
 
