@@ -10,6 +10,7 @@
 #include "hwy/foreach_target.h"
 // These must follow foreach_target.h.
 #include "hwy/highway.h"
+#include "ops/quantization/measure-inl.h"
 #include "simd/codecs-inl.h"
 #include "simd/map-inl.h"
 #include "simd/target.h"
@@ -18,37 +19,9 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 namespace {
 
-using DD = hn::ScalableTag<double>;
-using VD = hn::Vec<DD>;
 using Form = ScaleFormula::Form;
 
-constexpr size_t kDoubleLanes = kLanesOf<double>;
 static_assert(kLanes <= Measures::kSlack);
-
-// Calls add(i, values) for the vectors of a run, as float64. Lanes past its end hold NaN.
-template <class T, class Add>
-HWY_INLINE void ForEachWidened(const T* in, size_t count, Add add) {
-  const hn::Rebind<T, DD> d;
-  T tail[kDoubleLanes];
-  HWY_UNROLL(1)
-  for (size_t i = 0; i < count; i += kDoubleLanes) {
-    const T* from = in + i;
-    if (HWY_UNLIKELY(count - i < kDoubleLanes)) {
-      hn::StoreU(hn::LoadNOr(hn::NaN(d), d, from, count - i), d, tail);
-      from = tail;
-    }
-    if constexpr (sizeof(T) == sizeof(double)) {
-      add(i, hn::LoadU(d, from));
-    } else {
-      add(i, hn::PromoteTo(DD(), hn::LoadU(d, from)));
-    }
-  }
-}
-
-// Infinities and NaNs take no part.
-HWY_INLINE auto Counts(VD values) {
-  return hn::Lt(hn::Abs(values), Constant(DD(), std::numeric_limits<double>::infinity()));
-}
 
 struct Extremes {
   static HWY_INLINE VD First(VD values) { return hn::IfThenElseZero(Counts(values), values); }
@@ -63,35 +36,6 @@ struct Magnitudes {
   static HWY_INLINE VD Combine(VD a, VD b) { return hn::Add(a, b); }
   static HWY_INLINE VD Total(VD lanes) { return hn::SumOfLanes(DD(), lanes); }
 };
-
-template <class Op>
-HWY_INLINE void Accumulate(VD values, double* measures) {
-  hn::StoreU(Op::Combine(hn::LoadU(DD(), measures), values), DD(), measures);
-}
-
-// Takes any values and any lengths.
-template <class Op, class T>
-HWY_NOINLINE void Measure(const std::byte* values, size_t run, size_t runs, Measures measures) {
-  const auto* in = reinterpret_cast<const T*>(values);
-  if (run == 1) {
-    return ForEachWidened(in, runs, [&](size_t i, VD v) HWY_ATTR {
-      Accumulate<Op>(Op::First(v), measures.first + i);
-      Accumulate<Op>(Op::Second(v), measures.second + i);
-    });
-  }
-  for (size_t index = 0; index < runs; ++index, in += run) {
-    VD first = hn::Zero(DD());
-    VD second = first;
-    ForEachWidened(in, run, [&](size_t /*i*/, VD v) HWY_ATTR {
-      first = Op::Combine(first, Op::First(v));
-      second = Op::Combine(second, Op::Second(v));
-    });
-    const auto add = [](VD lanes, double& measure)
-                         HWY_ATTR { measure = hn::GetLane(Op::Combine(hn::Set(DD(), measure), Op::Total(lanes))); };
-    add(first, measures.first[index]);
-    add(second, measures.second[index]);
-  }
-}
 
 // The larger of each two neighbouring lanes, those of `a` first.
 HWY_INLINE VI Pairs(VI a, VI b) { return hn::Max(hn::ConcatEven(DI(), b, a), hn::ConcatOdd(DI(), b, a)); }

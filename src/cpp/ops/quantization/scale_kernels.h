@@ -31,7 +31,7 @@ struct ScaleFormula {
   double lowest;  // code
   double highest;
   double centre;  // the zero point, unless the form finds one. -0 changes no sum
-  double least;  // scale
+  double least;   // scale
   double most;
   double if_zero;       // the scale of a block of zeros
   bool is_fixed_point;  // whether scales are multiples of `least`

@@ -1,0 +1,107 @@
+// Builds kernels of values, scales and zero points from their arithmetic and a codec.
+#if defined(LANEOPS_OPS_QUANTIZATION_SCALED_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEOPS_OPS_QUANTIZATION_SCALED_INL_H_
+#undef LANEOPS_OPS_QUANTIZATION_SCALED_INL_H_
+#else
+#define LANEOPS_OPS_QUANTIZATION_SCALED_INL_H_
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hwy/highway.h"
+#include "simd/codecs-inl.h"
+#include "simd/map-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace laneops::HWY_NAMESPACE {
+
+enum Input : uint8_t { kValues, kScales, kZeroPoints };
+
+// Calls body(in, out, scales, zero_points) for each run.
+template <class In, class Out, class Body>
+HWY_INLINE void ForEachRun(const MapArgs& args, Body body) {
+  const std::byte* in = args.in[kValues];
+  const std::byte* scales = args.in[kScales];
+  const std::byte* zero_points = args.in[kZeroPoints];
+  const size_t strides[] = {args.run_strides[kValues], args.run_strides[kScales], args.run_strides[kZeroPoints]};
+  const size_t run = args.run;
+  Out* out = args.OutputAt<Out>(0);
+  HWY_UNROLL(1)
+  for (size_t left = args.runs; left != 0; --left, out += run) {
+    body(reinterpret_cast<const In*>(in), out, reinterpret_cast<const float*>(scales),
+         reinterpret_cast<const float*>(zero_points));
+    in += strides[kValues];
+    scales += strides[kScales];
+    zero_points += strides[kZeroPoints];
+  }
+}
+
+// Calls body(in, out, scale, zero_point) for each block, where scale(i) and zero_point(i) give the vectors for the
+// block's element i.
+template <class In, class Out, class Body>
+HWY_INLINE void ForEachScaledBlock(const MapArgs& args, size_t blocks, Body body) {
+  const size_t count = blocks * kBlock;
+  HWY_ASSUME(count != 0);  // which lets the constants move out of the loop over runs too
+  if (!args.is_constant(kScales)) {
+    return ForEachRun<In, Out>(
+        args, [&](const In* in, Out* out, const float* scales, const float* zero_points) HWY_ATTR {
+          HWY_UNROLL(1)
+          for (size_t start = 0; start != count; start += kBlock) {
+            body(
+                in + start, out + start, [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), scales + start + i); },
+                [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), zero_points + start + i); });
+          }
+        });
+  }
+  ForEachRun<In, Out>(args, [&](const In* in, Out* out, const float* scales, const float* zero_points) HWY_ATTR {
+    const auto always = [](const float* value) HWY_ATTR {
+      return [v = hn::Set(DF(), LoadUnaligned(value))](size_t) HWY_ATTR { return v; };
+    };
+    const auto scale = always(scales);
+    const auto zero_point = always(zero_points);
+    HWY_UNROLL(1)
+    for (size_t start = 0; start != count; start += kBlock) body(in + start, out + start, scale, zero_point);
+  });
+}
+
+using Arithmetic = VF (*)(VF values, VF scales, VF zero_points);
+
+HWY_INLINE VF DivideAndShift(VF values, VF scales, VF zero_points) {
+  return hn::Add(hn::Div(values, scales), zero_points);
+}
+
+template <class Codec, Arithmetic kArithmetic = &DivideAndShift>
+void Quantize(const MapArgs& args, size_t blocks) {
+  using Code = Codec::Stored;
+  ForEachScaledBlock<float, Code>(args, blocks, [](const float* x, Code* y, auto scale, auto zero_point) HWY_ATTR {
+    PrefetchAhead<kBlock * sizeof(float)>(x);
+    Codec::template Encode<Overflow::kSaturate>(
+        y, [&](size_t i) HWY_ATTR { return kArithmetic(hn::LoadU(DF(), x + i), scale(i), zero_point(i)); });
+  });
+}
+
+template <class Codec, Arithmetic kArithmetic>
+void Dequantize(const MapArgs& args, size_t blocks) {
+  using Code = Codec::Stored;
+  ForEachScaledBlock<Code, float>(args, blocks, [](const Code* codes, float* y, auto scale, auto zero_point) HWY_ATTR {
+    Codec::Decode(codes,
+                  [&](size_t i, VF q) HWY_ATTR { hn::StoreU(kArithmetic(q, scale(i), zero_point(i)), DF(), y + i); });
+  });
+}
+
+template <class In, class Out>
+constexpr MapKernel ScaledKernel(MapKernel::Blocks run_blocks) {
+  return KernelFrom<Out, In, float, float>(run_blocks, kBlock, ConstantInputs::kAllButFirst);
+}
+
+template <class Codec, Arithmetic kArithmetic = &DivideAndShift>
+inline constexpr MapKernel kQuantize = ScaledKernel<float, typename Codec::Stored>(&Quantize<Codec, kArithmetic>);
+
+template <class Codec, Arithmetic kArithmetic>
+inline constexpr MapKernel kDequantize = ScaledKernel<typename Codec::Stored, float>(&Dequantize<Codec, kArithmetic>);
+
+}  // namespace laneops::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
