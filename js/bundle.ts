@@ -27,6 +27,9 @@ const buildFolder = join(here, "../build");
 /** The one module to bundle, for a quick build. The others then fail to load. */
 const only = process.env.LANEOPS_BUILD;
 const builds = only ? [only] : BUILDS;
+const WORKERD_GLOBALS: Record<string, [string, string]> = {
+  FinalizationRegistry: [join(here, "src/backend/hosts/workerd-globals.ts"), "FinalizationRegistry"],
+};
 
 function linked(name: string, extension: "js" | "wasm"): string {
   return join(buildFolder, "wasm/modules", name, `laneops.${extension}`);
@@ -104,7 +107,7 @@ async function writeEntry({ file, host, format }: Entry): Promise<void> {
     plugins: [generated(dirname(file), glueFor("single"))],
     resolve: { alias: { "#host": join(here, `src/backend/hosts/${host}.ts`) } },
     tsconfig: false,
-    transform: { target: "es2022" },
+    transform: { target: "es2022", inject: host === "workerd" ? WORKERD_GLOBALS : {} },
     checks: { bundlerTimings: false },
     output: {
       file: join(dist, file),

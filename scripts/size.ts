@@ -28,7 +28,11 @@ function readFolders(): Map<string, string> {
   const inputs = execFileSync("ninja", ["-C", "build/wasm", "-t", "inputs", build], { cwd: root, encoding: "utf8" });
   const objects = inputs.split("\n").filter((path) => path.endsWith(".o"));
   const options = { cwd: join(root, "build/wasm"), encoding: "utf8", maxBuffer: 1 << 28 } as const;
-  const symbols = execFileSync("llvm-nm", ["--demangle", "--defined-only", "--print-file-name", ...objects], options);
+  const symbols = execFileSync(
+    "llvm-nm",
+    ["--demangle", "--defined-only", "--print-file-name", "--quiet", ...objects],
+    options,
+  );
   const folders = new Map<string, string>();
   for (const [, folder, name = ""] of symbols.matchAll(/\.dir\/(?:((?:\w+\/)?\w+)\/)?\S+ \S+ [tTW] (.*)/g)) {
     folders.getOrInsert(keyOf(name), folder ?? "bindings");

@@ -7,17 +7,18 @@ type Files = typeof IMPORTS;
 
 declare global {
   interface ImportMeta {
-    readonly env?: { readonly PROD?: boolean };
+    readonly env?: { readonly BASE_URL?: string };
+    readonly hot?: object;
   }
 }
 
 /**
  * Most bundlers follow an import of a literal name and know no other way. Vite cannot split a worker's script at one,
- * but copies a file that is named by URL. Its builds set `PROD`, and then drop the other branch.
+ * but copies a file that is named by URL. Its builds, in any mode, make the condition true and drop the other branch.
  */
 function importFile<Name extends keyof Files>(name: Name): ReturnType<Files[Name]> {
   return (
-    import.meta.env?.PROD
+    import.meta.env?.BASE_URL && !import.meta.hot
       ? import(
           /* @vite-ignore */ /* webpackIgnore: true */ {
             "simd-single": new URL("./laneops-simd-single.js", import.meta.url),

@@ -57,13 +57,15 @@ describe.each(Object.keys(BUNDLERS))("built by %s", (bundler) => {
   });
 });
 
-test.each(ENTRIES)("Vite's dev server runs %s.js on one thread and on two", async (entry) => {
-  const server = await vite.createServer({
-    root: app,
-    logLevel: "warn",
-    server: { host: "127.0.0.1", headers: ISOLATED },
+describe.each([vite, vite7])("the dev server of Vite $version", ({ createServer }) => {
+  test.each(ENTRIES)("runs %s.js on one thread and on two", async (entry) => {
+    const server = await createServer({
+      root: app,
+      logLevel: "warn",
+      server: { host: "127.0.0.1", headers: ISOLATED },
+    });
+    onTestFinished(() => server.close());
+    const [address] = (await server.listen()).resolvedUrls.local;
+    for (const threads of [1, 2]) expectTour(await visit(`${address}${entry}.html?threads=${threads}`), threads);
   });
-  onTestFinished(() => server.close());
-  const [address] = (await server.listen()).resolvedUrls.local;
-  for (const threads of [1, 2]) expectTour(await visit(`${address}${entry}.html?threads=${threads}`), threads);
 });
