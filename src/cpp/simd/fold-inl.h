@@ -31,6 +31,16 @@ HWY_NOINLINE void PadRows(const Bits* in, size_t rows, size_t width, ptrdiff_t s
   }
 }
 
+// Loads fewer elements than fill a vector. Where that takes branches, they exist once.
+template <class D>
+HWY_INLINE hn::Vec<D> LoadFew(D d, const hn::TFromD<D>* in, size_t count) {
+  if constexpr (!HWY_ARCH_WASM) return hn::LoadN(d, in, count);
+  using Bits = hwy::MakeUnsigned<hn::TFromD<D>>;
+  HWY_ALIGN Bits padded[kLanesOf<Bits>];
+  PadRows(reinterpret_cast<const Bits*>(in), 1, count, 0, padded);
+  return hn::BitCast(d, hn::Load(hn::RebindToUnsigned<D>(), padded));
+}
+
 template <class Op>
 class Folder {
  public:

@@ -21,6 +21,9 @@ LANEOPS_API void laneopsFreeDims(const int64_t* dims);
 // As laneopsLstsq's `rcond`: the machine epsilon times max(m, n).
 #define LANEOPS_DEFAULT_RCOND (-1.0)
 
+// Scales `x` to a Euclidean length of 1 along `axis`. Zeros stay zeros.
+LANEOPS_OPERATOR(laneopsNormalize, const aclTensor* x, int64_t axis, aclTensor* out);
+
 // aclnnLinalgQr with two options. `positive` keeps R's diagonal from being negative. A non-null `permutation`, int32 of
 // shape (..., n), turns on column pivoting: a[:, permutation] = QR. `Q` may be null in mode 2.
 LANEOPS_OPERATOR(laneopsQr, const aclTensor* a, int64_t mode, bool positive, aclTensor* Q, aclTensor* R,

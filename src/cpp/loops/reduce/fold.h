@@ -43,6 +43,8 @@ struct FoldBlock {
 // past its end.
 inline constexpr size_t kPlanePadding = 128;
 
+using FoldKernel = void (*)(const void* in, const FoldBlock& block, void* results);
+
 // What is known of some results so far: two planes, of which a fold may use only the first.
 using FoldState = std::array<std::byte*, 2>;
 

@@ -24,16 +24,6 @@ class Reduction : public Plan {
   int64_t workspace_size() const final { return layout_.size(); }
   const char* path() const final;
 
- protected:
-  struct Needs {
-    Repeat repeat;
-    Passes passes = Passes::kOne;
-    int results_operand = 1;  // one that moves along every axis but the reduced ones
-    int planes;               // for Group::plane
-    int spare_buffers = 0;    // for Block::spare
-    size_t widest_output;     // the largest element, in bytes, on the way through any other pipeline than the input's
-  };
-
   // One tile of the input, in the dtype that is computed in.
   struct Block {
     // Room for the elements of a tile, and padded like a plane. The same in every pass if the group has one block.
@@ -78,6 +68,16 @@ class Reduction : public Plan {
     int64_t first_tile_;
     Block first_;  // has data if it is the only one
     size_t count_;
+  };
+
+ protected:
+  struct Needs {
+    Repeat repeat;
+    Passes passes = Passes::kOne;
+    int results_operand = 1;  // one that moves along every axis but the reduced ones
+    int planes;               // for Group::plane
+    int spare_buffers = 0;    // for Block::spare
+    size_t widest_output;     // the largest element, in bytes, on the way through any other pipeline than the input's
   };
 
   // Operand 0 of `nest` is the input, which `reading` brings to the dtype that is computed in.

@@ -1,5 +1,6 @@
 #include "ops/reduction/family.h"
-#include "ops/reduction/mean_plan.h"
+#include "ops/reduction/reduced_axes.h"
+#include "ops/reduction/sum_plan.h"
 #include "runtime/check.h"
 
 namespace laneops {
@@ -12,15 +13,13 @@ Planned PlanGlobalAveragePool(Check& check, const Call& /*call*/) {
     check.Fail("{} has format {}; expected ND (2), NCHW (0) or NCDHW (30)", {x.name, static_cast<int>(x.format)});
   }
 
-  Dims shape = x.shape;
-  for (int axis = 2; axis < shape.size(); ++axis) shape[axis] = 1;
-  const Operand& out = check.Output(shape, x.dtype, {x.dtype});
+  const ReducedAxes axes = ReducedAxes::From(check, x, 2);
+  const Operand& out = check.Output(axes.ResultShape(), x.dtype, {x.dtype});
   if (out.format != x.format) {
     check.Fail("{} has format {}; expected {}, that of {}",
                {out.name, static_cast<int>(out.format), static_cast<int>(x.format), x.name});
   }
-  return check.Finish(Cut::Leading(x.shape, 2).ContiguousPieces(17),
-                      [&] { return PlanMeanOver(x, out.BroadcastTo(x.shape), check.threads()); });
+  return check.Finish(axes.RoundingCut(check), [&] { return PlanMeanOver(x, axes.Spread(out), check.threads()); });
 }
 
 constexpr ChipDTypes kDTypes = ChipDTypes(kFloats, cann::kFloatsAndDouble).PlusBFloat16();

@@ -10,7 +10,7 @@
 // These must follow foreach_target.h.
 #include "hwy/highway.h"
 #include "simd/fold-inl.h"
-#include "simd/map-inl.h"
+#include "simd/planes-inl.h"
 #include "simd/target.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,14 +19,15 @@ namespace {
 
 constexpr float kOverflowScale = 0x1p-64F;
 
-template <class T, bool kScaled>
+template <class T, bool kScaled = false>
 struct SumOp {
   using Lane = T;
   static constexpr T kIdentity = 0;
 
   template <class V>
   HWY_INLINE V Prepare(V values) const {
-    return kScaled ? hn::Mul(values, hn::Set(hn::DFromV<V>(), T{kOverflowScale})) : values;
+    if constexpr (kScaled) return hn::Mul(values, hn::Set(hn::DFromV<V>(), T{kOverflowScale}));
+    return values;
   }
 
   template <class V>
@@ -35,80 +36,97 @@ struct SumOp {
   }
 };
 
-template <class T, bool kScaled>
+template <class T, bool kScaled = false>
 void Sum(const void* in, const FoldBlock& block, void* sums) {
   Folder<SumOp<T, kScaled>>::Fold({}, in, block, sums);
 }
 
-// Knuth's two-sum finds what the addition lost, and Dekker's moves as much of that as fits back into `high`.
+// Knuth's two-sum finds what the addition lost, and Dekker's moves as much of that as fits back into the high word.
 template <class T>
-void AddSums(const FoldState& later, size_t count, const FoldState& total_words) {
-  const void* const sums = later[0];
-  void* const high = total_words[0];
-  void* const low = total_words[1];
+void AddSums(const FoldState& later, size_t count, const FoldState& words) {
   const hn::ScalableTag<T> d;
-  HWY_UNROLL(1)
-  for (size_t i = 0; i < count; i += kLanesOf<T>) {
-    const auto a = hn::LoadU(d, static_cast<T*>(high) + i);
-    const auto b = hn::LoadU(d, static_cast<const T*>(sums) + i);
+  ForEachResult<T>(count, [&, sums = later[0], high = words[0], low = words[1]](PlaneCursor<T> at) HWY_ATTR {
+    const auto a = at[high];
+    const auto b = at[sums];
     const auto sum = hn::Add(a, b);
     const auto b_part = hn::Sub(sum, a);
     const auto lost = hn::Add(hn::Sub(a, hn::Sub(sum, b_part)), hn::Sub(b, b_part));
     // An infinite sum has lost nothing, whatever the NaN that was just computed says.
-    const auto is_finite = hn::Lt(hn::Abs(sum), hn::Inf(d));
-    const auto rest = hn::IfThenElseZero(is_finite, hn::Add(lost, hn::LoadU(d, static_cast<T*>(low) + i)));
+    const auto rest = hn::IfThenElseZero(hn::Lt(hn::Abs(sum), hn::Inf(d)), hn::Add(lost, at[low]));
     const auto total = hn::Add(sum, rest);
-    hn::StoreU(total, d, static_cast<T*>(high) + i);
-    hn::StoreU(hn::Sub(rest, hn::Sub(total, sum)), d, static_cast<T*>(low) + i);
-  }
+    at.Store(total, high);
+    at.Store(hn::Sub(rest, hn::Sub(total, sum)), low);
+  });
+}
+
+// Whether a sum of -0s has kept its sign depends on the layout, so none does.
+template <class V>
+HWY_INLINE V Quotient(V sum, double divisor, double factor) {
+  const hn::DFromV<V> d;
+  using T = hn::TFromV<V>;
+  const V quotient = hn::Div(hn::Add(sum, hn::Zero(d)), hn::Set(d, static_cast<T>(divisor)));
+  return hn::Mul(quotient, hn::Set(d, static_cast<T>(factor)));
 }
 
 template <class T>
-bool Divide(const void* sums, size_t count, double length, void* means) {
-  const hn::ScalableTag<T> d;
-  const auto divisor = hn::Set(d, static_cast<T>(length));
-  auto earlier = hn::Zero(d);  // NaN wherever a mean was not finite, since only then is x - x not 0
-  auto latest = hn::Zero(d);
-  size_t i = 0;
-  HWY_UNROLL(1)
-  for (; i < count; i += kLanesOf<T>) {
-    const auto mean = hn::Div(hn::LoadU(d, static_cast<const T*>(sums) + i), divisor);
-    hn::StoreU(mean, d, static_cast<T*>(means) + i);
-    earlier = hn::Or(earlier, latest);
-    latest = hn::Sub(mean, mean);
-  }
-  const auto in_use = hn::FirstN(d, count + kLanesOf<T> - i);
-  return hn::AllFalse(d, hn::IsNaN(hn::Or(earlier, hn::IfThenElseZero(in_use, latest))));
+bool Divide(const void* sums, size_t count, double divisor, double factor, void* results) {
+  return !AnyResult<T>(count, [&](PlaneCursor<T> at) HWY_ATTR {
+    const auto result = Quotient(at[sums], divisor, factor);
+    at.Store(result, results);
+    return hn::IsNaN(hn::Sub(result, result));
+  });
 }
 
 template <class T>
-void DivideScaled(const void* sums, size_t count, double length, void* means) {
+void DivideScaled(const void* sums, size_t count, double divisor, double factor, void* results) {
   const hn::ScalableTag<T> d;
-  // Rounding may take the mean of the largest numbers just past them.
-  const auto largest = hn::Set(d, std::numeric_limits<T>::max() * kOverflowScale);
-  HWY_UNROLL(1)
-  for (size_t i = 0; i < count; i += kLanesOf<T>) {
-    auto mean = hn::Div(hn::LoadU(d, static_cast<const T*>(sums) + i), hn::Set(d, static_cast<T>(length)));
-    mean = hn::IfThenElse(hn::IsFinite(mean), hn::Clamp(mean, hn::Neg(largest), largest), mean);
-    mean = hn::Mul(mean, hn::Set(d, T{1 / kOverflowScale}));
-    const auto unscaled = hn::LoadU(d, static_cast<T*>(means) + i);
-    hn::StoreU(hn::IfThenElse(hn::IsFinite(unscaled), unscaled, mean), d, static_cast<T*>(means) + i);
-  }
+  // Rounding may take the mean of the largest numbers just past them. A sum may well lie beyond.
+  const auto largest = hn::Set(d, std::numeric_limits<T>::max() * (divisor > 1 ? kOverflowScale : 1));
+  ForEachResult<T>(count, [&](PlaneCursor<T> at) HWY_ATTR {
+    auto result = Quotient(at[sums], divisor, factor);
+    result = hn::IfThenElse(hn::IsFinite(result), hn::Clamp(result, hn::Neg(largest), largest), result);
+    result = hn::Mul(result, hn::Set(d, T{1 / kOverflowScale}));
+    at.Store(hn::IfThenElse(hn::IsFinite(at[results]), at[results], result), results);
+  });
 }
 
 template <class T>
 constexpr SumKernels::OfType kKernelsOf = {
-    .sum = &Sum<T, false>,
+    .sum = &Sum<T>,
     .sum_scaled = &Sum<T, true>,
     .sums = {.identity = {0, 0}, .merge = &AddSums<T>},
     .divide = &Divide<T>,
     .divide_scaled = &DivideScaled<T>,
 };
 
+// The sums are widened where they lie, from the last.
+void SumInt32(const void* in, const FoldBlock& block, void* sums) {
+  Sum<int32_t>(in, block, sums);
+  const hn::ScalableTag<int64_t> d;
+  const hn::Rebind<int32_t, decltype(d)> d_narrow;
+  const hn::Repartition<uint8_t, decltype(d)> d_bytes;
+  HWY_UNROLL(1)
+  for (size_t vector = ((block.results() - 1) / kLanesOf<int64_t>)+1; vector-- != 0;) {
+    const size_t i = vector * kLanesOf<int64_t>;
+    const auto wide = hn::PromoteTo(d, hn::LoadU(d_narrow, static_cast<const int32_t*>(sums) + i));
+    hn::StoreU(hn::BitCast(d_bytes, wide), d_bytes, static_cast<uint8_t*>(sums) + (i * sizeof(int64_t)));
+  }
+}
+
+void AddIntegerSums(const FoldState& later, size_t count, const FoldState& total) {
+  Folder<SumOp<int64_t>>::Merge(later[0], count, total[0]);
+}
+
 }  // namespace
 
 const SumKernels* SumTable() {
-  static constexpr SumKernels kTable = {.float32 = kKernelsOf<float>, .float64 = kKernelsOf<double>};
+  static constexpr SumKernels kTable = {
+      .float32 = kKernelsOf<float>,
+      .float64 = kKernelsOf<double>,
+      .sum_int32 = &SumInt32,
+      .sum_int64 = &Sum<int64_t>,
+      .integer_sums = {.identity = {0, 0}, .merge = &AddIntegerSums},
+  };
   return &kTable;
 }
 

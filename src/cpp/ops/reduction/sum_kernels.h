@@ -3,28 +3,34 @@
 
 #include <cstddef>
 
+#include "core/dtype.h"
 #include "loops/reduce/fold.h"
 
 namespace laneops {
 
+// The arrays of results are planes.
 struct SumKernels {
-  static const SumKernels& Get();
-
-  // The arrays of results are planes.
   struct OfType {
-    void (*sum)(const void* in, const FoldBlock& block, void* sums);
+    FoldKernel sum;
     // Sums the elements times 2^-64, which cannot overflow.
-    void (*sum_scaled)(const void* in, const FoldBlock& block, void* sums);
+    FoldKernel sum_scaled;
     // Running sums are kept as two words, so that their error does not grow with their length.
     Fold sums;
-    // Returns whether every mean is finite.
-    bool (*divide)(const void* sums, size_t count, double length, void* means);
-    // Replaces the means that are not finite with those of scaled sums.
-    void (*divide_scaled)(const void* sums, size_t count, double length, void* means);
+    // sum / divisor * factor. Returns whether every result is finite.
+    bool (*divide)(const void* sums, size_t count, double divisor, double factor, void* results);
+    // Replaces the results that are not finite with those of scaled sums.
+    void (*divide_scaled)(const void* sums, size_t count, double divisor, double factor, void* results);
   };
+
+  static const SumKernels& Get();
+  static const OfType& Of(DType dtype) { return dtype == kFloat64 ? Get().float64 : Get().float32; }
 
   OfType float32;
   OfType float64;
+  // These wrap at the width of their elements, and give int64.
+  FoldKernel sum_int32;
+  FoldKernel sum_int64;
+  Fold integer_sums;
 };
 
 }  // namespace laneops

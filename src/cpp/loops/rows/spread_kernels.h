@@ -1,0 +1,27 @@
+// The reverse of a fold: each element of a block meets the numbers that stand for its row or column.
+#pragma once
+
+#include "core/dtype.h"
+#include "loops/reduce/fold.h"
+
+namespace laneops {
+
+// `a` and `b` have an element for each result of the block, and need no padding. `out` is dense, and may be `in`.
+using SpreadKernel = void (*)(const void* in, const FoldBlock& block, const void* a, const void* b, void* out);
+
+struct SpreadKernels {
+  struct OfType {
+    SpreadKernel add;           // x + a
+    SpreadKernel multiply;      // x * a
+    SpreadKernel divide;        // x / a
+    SpreadKernel multiply_add;  // x * a + b
+  };
+
+  static const SpreadKernels& Get();
+  static const OfType& Of(DType dtype) { return dtype == kFloat64 ? Get().float64 : Get().float32; }
+
+  OfType float32;
+  OfType float64;
+};
+
+}  // namespace laneops
