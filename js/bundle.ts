@@ -28,7 +28,7 @@ const buildFolder = join(here, "../build");
 const only = process.env.LANEOPS_BUILD;
 const builds = only ? [only] : BUILDS;
 const WORKERD_GLOBALS: Record<string, [string, string]> = {
-  FinalizationRegistry: [join(here, "src/backend/hosts/workerd-globals.ts"), "FinalizationRegistry"],
+  FinalizationRegistry: [join(here, "src/backend/hosts/workerd-globals.ts"), "Registry"],
 };
 
 function linked(name: string, extension: "js" | "wasm"): string {

@@ -27,6 +27,7 @@ if(EMSCRIPTEN)
   target_compile_options(laneops_options INTERFACE -matomics -mbulk-memory)
   # The planner gives up a tenth of its speed, which only the smallest calls notice, for 3 kB of every download.
   laneops_add_objects(laneops_planner SOURCES ${planner_sources} OPTIONS -Oz -flto)
+  laneops_precompile_standard_headers(laneops_planner)
   laneops_add_objects(laneops_kernels_simd SOURCES ${kernel_sources} OPTIONS -O2)
   laneops_add_objects(laneops_kernels_relaxed SOURCES ${kernel_sources} OPTIONS -O2 -mrelaxed-simd)
   laneops_add_objects(laneops_pool_single SOURCES ${thread_sources} OPTIONS -Oz -flto)
