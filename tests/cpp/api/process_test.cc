@@ -55,9 +55,9 @@ int64_t ThreadsInProcess() { return std::distance(std::filesystem::directory_ite
 
 class ChildThreads : public testing::Test {
   void SetUp() override {
-    if (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer)) {
-      GTEST_SKIP() << "a sanitizer's own locks and mappings survive neither a fork nor a limit";
-    }
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+    GTEST_SKIP() << "a sanitizer's own locks and mappings survive neither a fork nor a limit";
+#endif
     ASSERT_EQ(laneopsSetNumThreads(3), ACL_SUCCESS);
   }
 };
@@ -73,7 +73,10 @@ TEST_F(ChildThreads, StartAfreshWhateverTheParentWasDoing) {
   });
   RootsOf roots(4);
   for (int child = 0; child < 30 && !HasFailure(); ++child) {
-    EXPECT_TRUE(HoldsInChild([&] { return roots.AreAll(2) && ThreadsInProcess() == 3; }));
+    EXPECT_TRUE(HoldsInChild([&] {
+      const int64_t before = ThreadsInProcess();
+      return roots.AreAll(2) && ThreadsInProcess() == before + 2;
+    }));
   }
   is_done = true;
   computing.join();

@@ -1,8 +1,13 @@
-import { expect, inject, test } from "vitest";
+import { describe, expect, inject, test } from "vitest";
 import { run, tool } from "../support/run.ts";
 
-test.each(["jsdom", "node"])("Jest runs the package in its %s environment", async (environment) => {
-  const flags = ["--json", "--no-cache", "--no-watchman", `--env=${environment}`, "--testMatch=**/*.spec.cjs"];
-  const outcome = JSON.parse(await run(inject("app"), tool("jest"), ...flags));
-  expect(outcome).toMatchObject({ success: true, numPassedTests: 2 });
+describe.each(["jsdom", "node"])("Jest's %s environment", (environment) => {
+  test.each([
+    ["jest.spec.cjs", []],
+    ["jest.spec.js", ["--experimental-vm-modules"]],
+  ])("runs %s", async (spec, nodeFlags) => {
+    const flags = ["--json", "--no-cache", "--no-watchman", `--env=${environment}`, `--testMatch=**/${spec}`];
+    const outcome = JSON.parse(await run(inject("app"), "node", ...nodeFlags, tool("jest"), ...flags));
+    expect(outcome).toMatchObject({ success: true, numPassedTests: 2 });
+  });
 });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, inject, test } from "vitest";
+import { describe, inject, test } from "vitest";
 import { expectTour } from "../support/expect-tour.ts";
 import { repository, run } from "../support/run.ts";
 
@@ -8,14 +8,10 @@ const prefix = await run(repository, "scripts/toolchain", "--environment", join(
 const program = (name: string) => join(prefix.trim(), "bin", name);
 
 describe.each([
-  ["deno", ["run", "--allow-read"]],
+  ["deno", ["run"]],
   ["bun", []],
 ])("%s", (name, flags) => {
   test.each([1, 2])("runs on %i thread(s) and exits by itself", async (threads) => {
     expectTour(JSON.parse(await run(app, program(name), ...flags, "import.js", `${threads}`)), threads);
   });
-});
-
-test("Deno needs no permission", async () => {
-  expect(JSON.parse(await run(app, program("deno"), "run", "import.js", "1")).wrongRoots).toBe(0);
 });
