@@ -113,7 +113,7 @@ class Tiler {
     nest_.ShrinkTileToOne();
     GrowBuffered(0, slab_rank_, MostBufferedElements(passes));
     inner_ = reduced_ == 0 ? 0 : AxesBefore(FirstOf(reduced_));
-    if (IsTooSmallToFold()) {
+    if (IsTooSmallToFold() || (passes == Passes::kSeveral && inner_ == 0 && depth() < kLeastWidth)) {
       inner_ = AxesBefore(rank_) & ~reduced_;
       layout_ = Layout::kColumns;
     } else if (inner_ == 0 || (passes == Passes::kSeveral && width() < kLeastWidth / 2)) {

@@ -99,12 +99,34 @@ void Spread(const void* in, const FoldBlock& shape, const void* first_numbers, c
   }
 }
 
+template <Arithmetic kOp, class T>
+void Affine(const void* in, const FoldBlock& shape, const void* a, const void* b, const void* weight, const void* bias,
+            void* out) {
+  const hn::ScalableTag<T> d;
+  using V = hn::Vec<decltype(d)>;
+  static_assert(kLanesOf<T> <= kLeastAffineRow);
+  const FoldBlock block = shape;  // which the stores cannot be taken to change
+  const auto* const weights = static_cast<const T*>(weight);
+  const auto* const biases = kOp == Arithmetic::kMultiplyAdd ? static_cast<const T*>(bias) : weights;
+  HWY_UNROLL(1)
+  for (size_t row = 0; row < block.outer; ++row) {
+    const V row_a = hn::Set(d, static_cast<const T*>(a)[row]);
+    const V row_b = hn::Set(d, static_cast<const T*>(b)[row]);
+    Line(static_cast<const T*>(in) + (static_cast<ptrdiff_t>(row) * block.outer_stride), block.depth,
+         static_cast<T*>(out) + (row * block.depth), [&](V x, size_t i) HWY_ATTR {
+           return Apply<kOp>(Apply<kOp>(x, row_a, row_b), hn::LoadU(d, weights + i), hn::LoadU(d, biases + i));
+         });
+  }
+}
+
 template <class T>
 constexpr SpreadKernels::OfType kKernelsOf = {
     .add = &Spread<Arithmetic::kAdd, T>,
     .multiply = &Spread<Arithmetic::kMultiply, T>,
     .divide = &Spread<Arithmetic::kDivide, T>,
     .multiply_add = &Spread<Arithmetic::kMultiplyAdd, T>,
+    .multiply_and_weigh = &Affine<Arithmetic::kMultiply, T>,
+    .affine = &Affine<Arithmetic::kMultiplyAdd, T>,
 };
 
 }  // namespace

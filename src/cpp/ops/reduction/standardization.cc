@@ -18,7 +18,7 @@ using Slots = std::array<int, kRoles>;
 class StandardizationPlan final : public RowFunction {
  public:
   StandardizationPlan(const Rows& rows, const Slots& slots, bool centers, double epsilon, int threads)
-      : RowFunction(rows, Moments::kPlanes, Moments::kSpareBuffers + 2, sizeof(double), threads),
+      : RowFunction(rows, Moments::kPlanes, Moments::kSpareBuffers + kOwnBuffers, sizeof(double), threads),
         method_(rows.compute, length(), centers, epsilon),
         slots_(slots) {
     for (int role = 0; role < kRoles; ++role) {
@@ -34,17 +34,16 @@ class StandardizationPlan final : public RowFunction {
   }
 
  private:
+  // For the weight, the bias, and two for their pipelines.
+  static constexpr int kOwnBuffers = 4;
+
   void Reduce(const Group& group) const override {
     const Moments moments(method_, group);
     std::byte* const factors = moments.free_planes()[0];
     std::byte* const addends = moments.free_planes()[1];
     method_.kernels.standardizers(moments.rows(), method_.length, method_.floor, factors, addends);
-    const SpreadKernel standardize = method_.centers ? method_.spread.multiply_add : method_.spread.multiply;
-    const bool is_affine = pipelines_[kWeight] || pipelines_[kBias];
     group.ForEachBlock([&](const Block& block) {
-      const Moments::Elements elements = moments.Adjusted(block);
-      standardize(elements.data, elements.shape, factors, addends, is_affine ? block.spare(0) : TargetOf(group, block));
-      if (is_affine) ApplyAffine(group, block);
+      Standardize(group, block, moments.Adjusted(block), factors, addends);
       Emit(group, block);
     });
 
@@ -59,13 +58,28 @@ class StandardizationPlan final : public RowFunction {
   const std::byte* Read(Role role, const Group& group, const Block& block) const {
     if (!pipelines_[role]) return nullptr;
     return pipelines_[role]->Run(block.tile, group.AddressOf(slots_[role], block.tile), block.spare(1 + role),
-                                 block.buffers);
+                                 {block.spare(3), block.spare(4)});
   }
 
-  // From spare(0) to the target. These numbers vary along the depth, so rows count as columns here, and the reverse.
-  void ApplyAffine(const Group& group, const Block& block) const {
+  void Standardize(const Group& group, const Block& block, Moments::Elements elements, const std::byte* factors,
+                   const std::byte* addends) const {
+    const SpreadKernels::OfType& spread = method_.spread;
+    std::byte* const target = TargetOf(group, block);
     const std::byte* const weight = Read(kWeight, group, block);
     const std::byte* const bias = Read(kBias, group, block);
+    const bool is_of_rows = block.shape.layout == FoldBlock::Layout::kRows && block.shape.depth >= kLeastAffineRow;
+    if (is_of_rows && weight != nullptr && method_.centers == (bias != nullptr)) {
+      const AffineKernel kernel = method_.centers ? spread.affine : spread.multiply_and_weigh;
+      return kernel(elements.data, elements.shape, factors, addends, weight, bias, target);
+    }
+    const bool is_affine = weight != nullptr || bias != nullptr;
+    const SpreadKernel kernel = method_.centers ? spread.multiply_add : spread.multiply;
+    kernel(elements.data, elements.shape, factors, addends, is_affine ? block.spare(0) : target);
+    if (is_affine) ApplyAffine(block, weight, bias, target);
+  }
+
+  // From spare(0). These numbers vary along the depth, so rows count as columns here, and the reverse.
+  void ApplyAffine(const Block& block, const std::byte* weight, const std::byte* bias, std::byte* target) const {
     const SpreadKernels::OfType& spread = method_.spread;
     const SpreadKernel scaling = bias != nullptr ? spread.multiply_add : spread.multiply;
     const SpreadKernel kernel = weight != nullptr ? scaling : spread.add;
@@ -76,7 +90,6 @@ class StandardizationPlan final : public RowFunction {
         (shape.inner == 1 ? FoldBlock{FoldBlock::Layout::kColumns, 1, shape.outer, shape.depth, 0, 0}
                           : FoldBlock{FoldBlock::Layout::kRows, shape.depth, shape.inner, 1, 0, 0})
             .Dense();
-    std::byte* const target = TargetOf(group, block);
     const size_t step = turned.elements() * method_.element_size;
     for (size_t offset = 0; offset < shape.elements() * method_.element_size; offset += step) {
       kernel(block.spare(0) + offset, turned, first, bias, target + offset);

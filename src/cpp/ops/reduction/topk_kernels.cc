@@ -74,10 +74,83 @@ void Search(const void* in, size_t count, int64_t first_index, const KeyOrder& o
   list = best;
 }
 
+HWY_INLINE void CopyElement(const void* from, size_t size, std::byte* to) {
+  if (size == 4) return hwy::CopyBytes<4>(static_cast<const std::byte*>(from), to);
+  if (size == 8) return hwy::CopyBytes<8>(static_cast<const std::byte*>(from), to);
+  if (size == 2) return hwy::CopyBytes<2>(static_cast<const std::byte*>(from), to);
+  *to = *static_cast<const std::byte*>(from);
+}
+
+HWY_INLINE void Put(const TopKPlaces& places, size_t row, size_t place, int64_t index) {
+  const auto address = [&](int operand, auto position) {
+    return places.first[operand] + (static_cast<ptrdiff_t>(row) * places.across[operand]) +
+           (static_cast<ptrdiff_t>(position) * places.along[operand]);
+  };
+  CopyElement(address(TopKPlaces::kX, index), places.value_size, address(TopKPlaces::kValues, place));
+  static_assert(std::endian::native == std::endian::little);
+  CopyElement(&index, places.index_size == sizeof(index) ? 8 : 4, address(TopKPlaces::kIndices, place));
+}
+
+void Write(Shortlist* lists, size_t rows, const TopKPlaces& where) {
+  const TopKPlaces places = where;  // which the stores cannot be taken to change
+  for (size_t row = 0; row < rows; ++row) {
+    const Candidate* const best = lists[row].Sorted().data();
+    HWY_UNROLL(1)
+    for (size_t place = 0; place < places.k; ++place) Put(places, row, place, best[place].index);
+  }
+}
+
+// An insertion sort without branches, of one row in each lane.
+template <class T>
+void SideBySide(const void* in, size_t length, size_t rows, const KeyOrder& order, const TopKPlaces& where) {
+  const hn::ScalableTag<T> d;
+  constexpr size_t kLanes = kLanesOf<T>;
+  const KeyOp<T> op(order);
+  const TopKPlaces places = where;  // which the stores cannot be taken to change
+  struct Place {
+    T ranks[kLanes];
+    T indices[kLanes];
+  };
+  HWY_ALIGN Place best[TopKKernels::kMostSideBySide + 1];
+  for (size_t first = 0; first < rows; first += kLanes) {
+    const size_t count = std::min(kLanes, rows - first);
+    const T* from = static_cast<const T*>(in) + first;
+    HWY_UNROLL(1)
+    for (size_t i = 0; i < length; ++i, from += rows) {
+      const auto rank = op.RankOf(op.Prepare(count == kLanes ? hn::LoadU(d, from) : LoadFew(d, from, count)));
+      const auto index = hn::Set(d, static_cast<T>(i));
+      // What the next place takes, if it takes anything: the new element, or what that has displaced.
+      auto next_rank = rank;
+      auto next_index = index;
+      Place* place = best;
+      HWY_UNROLL(1)
+      for (const Place* const end = best + std::min(i, places.k); place != end; ++place) {
+        const auto old_rank = hn::Load(d, place->ranks);
+        const auto old_index = hn::Load(d, place->indices);
+        const auto is_better = hn::Gt(rank, old_rank);
+        hn::Store(op.Combine(old_rank, next_rank), d, place->ranks);
+        hn::Store(hn::IfThenElse(is_better, next_index, old_index), d, place->indices);
+        next_rank = hn::IfThenElse(is_better, old_rank, rank);
+        next_index = hn::IfThenElse(is_better, old_index, index);
+      }
+      hn::Store(next_rank, d, place->ranks);
+      hn::Store(next_index, d, place->indices);
+    }
+    HWY_UNROLL(1)
+    for (size_t place = 0; place < places.k; ++place) {
+      HWY_UNROLL(1)
+      for (size_t lane = 0; lane < count; ++lane) Put(places, first + lane, place, best[place].indices[lane]);
+    }
+  }
+}
+
+template <class T>
+constexpr TopKKernels::OfWidth kKernelsOf = {.search = &Search<T>, .side_by_side = &SideBySide<T>};
+
 }  // namespace
 
 const TopKKernels* TopKTable() {
-  static constexpr TopKKernels kTable = {.narrow = &Search<int32_t>, .wide = &Search<int64_t>};
+  static constexpr TopKKernels kTable = {.narrow = kKernelsOf<int32_t>, .wide = kKernelsOf<int64_t>, .write = &Write};
   return &kTable;
 }
 
