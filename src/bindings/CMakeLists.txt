@@ -9,7 +9,7 @@ set(common_options
   -sMODULARIZE -sEXPORT_NAME=createNative -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm
   -sEXPORTED_RUNTIME_METHODS=wasmMemory,UTF8ToString
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lembind
-  # This pass moves vector constants back inside the kernels' loops, where V8 builds them anew at each turn.
+  # This pass can move vector constants back inside the kernels' loops, where V8 builds them anew at each turn.
   -sBINARYEN_EXTRA_PASSES=--skip-pass=dae-optimizing
   -sSTACK_SIZE=256KB -sINITIAL_MEMORY=1MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB)
 # With `worker` the glue would read `location`, which Cloudflare's workers lack.
