@@ -32,3 +32,11 @@ LANEOPS_OPERATOR(laneopsQr, const aclTensor* a, int64_t mode, bool positive, acl
 // The minimum-norm `x` that minimises |ax - b|, for `a` of shape (..., m, n) and `b` of shape (..., m) or (..., m, p).
 // `rank`, int32 of the batch shape, may be null.
 LANEOPS_OPERATOR(laneopsLstsq, const aclTensor* a, const aclTensor* b, double rcond, aclTensor* x, aclTensor* rank);
+
+// The eigenvalues of real symmetric matrices, ascending, read from their lower triangles. `vectors` gets one in each
+// column, and may be null.
+LANEOPS_OPERATOR(laneopsEigh, const aclTensor* a, aclTensor* values, aclTensor* vectors);
+
+// a = u diag(s) vh for each real matrix, with `s` descending. `mode` is 0 (reduced), 1 (complete) or 2 (`s` alone, with
+// `u` and `vh` null).
+LANEOPS_OPERATOR(laneopsSvd, const aclTensor* a, int64_t mode, aclTensor* u, aclTensor* s, aclTensor* vh);

@@ -4,7 +4,7 @@
 
 namespace laneops {
 
-constexpr const OpDef* kMembers[] = {&kLstsq, &kQr};
+constexpr const OpDef* kMembers[] = {&kLstsq, &kQr, &kEigh, &kSvd};
 constinit const Family kLinalgFamily = kMembers;
 
 }  // namespace laneops

@@ -2,6 +2,7 @@
 // must not depend on the thread count. The width of a strip follows from the SIMD target (kernels/strip-inl.h).
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace laneops::tuning {
@@ -35,5 +36,36 @@ inline constexpr int64_t kMinStripBlocks = 3;
 // The strips that meet a block reflector while it is in cache: as many as fit these bytes, up to this number.
 inline constexpr int64_t kBundleBytes = int64_t{1152} * 1024;
 inline constexpr int64_t kBundleStrips = 4;
+
+// Eigh and svd.
+
+// Bits. Jacobi's method takes a matrix with up to this many columns alone, and more of them in a run of this many.
+inline constexpr int64_t kJacobiSideAlone = 4;
+inline constexpr int64_t kJacobiRun = 8;
+// Bits. The columns then: a base, and more for each lane of a vector.
+inline constexpr int64_t kJacobiSide = 10;
+inline constexpr int64_t kJacobiSidePerLane = 1;
+// Bits. The rows, alone and in a run.
+inline constexpr int64_t kJacobiRowsAlone = 16;
+inline constexpr int64_t kJacobiRows = 64;
+// A group has as many vectors as fit these bytes.
+inline constexpr int64_t kJacobiGroupBytes = int64_t{40} * 1024;
+// Bounds that only rounding could make an iteration reach.
+inline constexpr int kMaxJacobiSweeps = 30;
+inline constexpr int kMaxSecularSteps = 100;
+
+// Bits. A sweep of a reduction is cut into a power of two of parts, each with at least this many entries.
+inline constexpr size_t kSweepPartEntries = 12 * 1024;
+inline constexpr size_t kMaxSweepParts = 8;
+// Bits. A merge of divide and conquer uses Gemm above this size. Threads share one from the second size on.
+inline constexpr size_t kSmallMerge = 16;
+inline constexpr size_t kSharedMerge = 96;
+// Bits. More reflectors than this are applied in blocks, to panels of at most this many vectors.
+inline constexpr size_t kUnblockedReflectors = 40;
+inline constexpr size_t kReflectorBlock = 32;
+inline constexpr size_t kPanelVectors = 192;
+// Bits. An svd starts with QR if it has this many times as many rows as columns, and at least this many entries.
+inline constexpr double kTallSvdAspect = 1.6;
+inline constexpr double kTallSvdEntries = 4096;
 
 }  // namespace laneops::tuning
