@@ -20,7 +20,7 @@ Steps WritingSteps(Steps steps, DType to) {
 
 DType UnpackedOf(DType dtype) {
   if (!IsPacked(dtype)) return dtype;
-  if (KindOf(dtype) == Kind::kFloat) return kFloat8E4M3;
+  if (KindOf(dtype) == Kind::kFloat) return kBFloat16;
   return IsSigned(dtype) ? kInt8 : kUint8;
 }
 
@@ -62,10 +62,11 @@ class BoxIo::Stages {
     Copy(size, axes, tensor);
   }
 
-  // These two go between the box's own codes and rows that fill whole bytes, with one code in each byte.
+  // These two go between the box's own codes and rows that fill whole bytes, both unpacked.
   void RemovePadding() {
-    data_ += box_.start.back() % io_.per_byte_;
-    Copy(1, {{columns(), 1, 1}, {rows(), pitch(), static_cast<ptrdiff_t>(columns())}}, nullptr);
+    const auto size = static_cast<ptrdiff_t>(SizeOf(io_.steps_.input()));
+    data_ += box_.start.back() % io_.per_byte_ * size;
+    Copy(size, {{columns(), size, size}, {rows(), pitch() * size, static_cast<ptrdiff_t>(columns()) * size}}, nullptr);
   }
   void AddPadding() {
     std::memset(next_, 0, rows() * pitch());
@@ -121,7 +122,7 @@ class BoxIo::Stages {
 BoxIo::BoxIo(const View& view, const Steps& steps, int64_t max_count, WorkspaceLayout& scratch)
     : bytes_(view.AsBytes()), per_byte_(ElementsPerByte(view.dtype)), steps_(steps) {
   // At worst, each packed code has a byte of the tensor to itself.
-  const int64_t widest = std::max(static_cast<int64_t>(steps.widest()), per_byte_);
+  const int64_t widest = std::max<int64_t>(steps.widest(), per_byte_ * static_cast<int64_t>(SizeOf(UnpackedOf(view.dtype))));
   for (int64_t& buffer : buffers_) buffer = scratch.Reserve(max_count * widest);
 }
 

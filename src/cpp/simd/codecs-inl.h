@@ -237,8 +237,36 @@ struct MiniFloatCodec {
     return hn::Or(codes, hn::IfThenElseZero(hn::RebindMask(DI(), hn::IsNaN(values)), Ints(1 << (kFraction - 1))));
   }
 
+  // Decodes a block of float16 by moving its fields, eight at a time, unless it has a subnormal, an infinity or a NaN.
+  template <class Put>
+  static HWY_INLINE bool TryDecodeOrdinary(const int16_t* in, Put put) {
+    const hn::RebindToUnsigned<DI16> du;
+    const VI16 first = hn::LoadU(DI16(), in);
+    const VI16 second = hn::LoadU(DI16(), in + (2 * kLanes));
+    // Doubling drops the sign, and taking one away wraps zero round to the top.
+    const auto a = hn::BitCast(du, hn::Add(first, first));
+    const auto b = hn::BitCast(du, hn::Add(second, second));
+    const auto least = hn::Min(hn::Sub(a, Constant(du, 1)), hn::Sub(b, Constant(du, 1)));
+    const auto excess = hn::Or(hn::SaturatedSub(Constant(du, (2 * kSmallestNormalCode) - 1), least),
+                               hn::SaturatedSub(hn::Max(a, b), Constant(du, (2 * kOverflowCode) - 1)));
+    if (HWY_UNLIKELY(!hn::AllBits0(du, excess))) return false;
+    const auto widen = [&](size_t i, VI16 codes) HWY_ATTR {
+      const VI16 low = hn::ShiftLeft<kShift>(codes);
+      const VI16 high = hn::AndNot(Constant(DI16(), 0x7000), hn::ShiftRight<16 - kShift>(codes));
+      const VF rebias = PowerOfTwo(kFloatBias - kBias);
+      put(i, hn::Mul(hn::BitCast(DF(), hn::InterleaveWholeLower(DI16(), low, high)), rebias));
+      put(i + kLanes, hn::Mul(hn::BitCast(DF(), hn::InterleaveWholeUpper(DI16(), low, high)), rebias));
+    };
+    widen(0, first);
+    widen(2 * kLanes, second);
+    return true;
+  }
+
   template <class Put>
   static HWY_INLINE void Decode(const Bits* in, Put put) {
+    if constexpr (sizeof(Bits) == 2 && !kConvertsFloat16) {
+      if (TryDecodeOrdinary(in, put)) return;
+    }
     ForEachVector([&](size_t i) HWY_ATTR {
       if constexpr (sizeof(Bits) == 2 && kConvertsFloat16) {
         const hn::Rebind<hwy::float16_t, DF> d_half;

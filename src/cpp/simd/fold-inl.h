@@ -1,6 +1,6 @@
 // Folds a block along its depth, for any operation that is associative and commutative.
 //
-// An operation has a lane type `Lane` of 4 or 8 bytes, Prepare(v), which is applied to each vector of the input,
+// An operation has a lane type `Lane` of 2, 4 or 8 bytes, Prepare(v), which is applied to each vector of the input,
 // Combine(a, b), and that function's `kIdentity`. The order of the combinations depends on the block's shape alone, and
 // is a shallow tree.
 #if defined(LANEOPS_SIMD_FOLD_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -52,7 +52,7 @@ class Folder {
     if (block.layout == FoldBlock::Layout::kRows) {
       if (block.depth > kShortRow * kWide) return LongRows(op, from, block, to);
       if (block.depth * sizeof(T) >= 2 * kCacheLine) return ShortRows<false>(op, D(), from, block, to);
-      if (block.depth == kNarrow && block.outer_stride == kNarrow && block.outer >= kWide) {
+      if (kNarrow <= 4 && block.depth == kNarrow && block.outer_stride == kNarrow && block.outer >= kWide) {
         return AdjacentRows(op, from, block.outer, to);
       }
       if (block.depth >= kNarrow) return ShortRows<true>(op, D128(), from, block, to);
@@ -146,7 +146,8 @@ class Folder {
       hn::StoreU(Pairs(rows[0], rows[1]), d, out);
       hn::StoreU(Pairs(rows[2], rows[3]), d, out + 2);
     } else {
-      hn::StoreU(Pairs(Pairs(rows[0], rows[1]), Pairs(rows[2], rows[3])), d, out);
+      const V128 totals = Pairs(Pairs(rows[0], rows[1]), Pairs(rows[2], rows[3]));
+      hn::StoreU(kNarrow == 4 ? totals : Pairs(totals, totals), d, out);
     }
   }
 

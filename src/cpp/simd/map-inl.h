@@ -102,9 +102,8 @@ inline constexpr double kIntegerShifter = 0x1.8p52;
 inline constexpr size_t kCacheLine = 64;
 
 // Asks for kSize bytes a little further on, which need not exist. The CPU's own prefetcher stops at each page.
-template <size_t kSize>
+template <size_t kSize, size_t kAhead = 1024>
 HWY_INLINE void PrefetchAhead(const void* address) {
-  constexpr size_t kAhead = 1024;
   if constexpr (HWY_ARCH_WASM) return;
   for (size_t i = 0; i < kSize; i += kCacheLine) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)

@@ -1,6 +1,7 @@
 #include "simd/packing_kernels.h"
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -17,24 +18,32 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 namespace {
 
-// The codes of one packed byte.
+// The bytes that one packed byte becomes.
 template <size_t kCount>
 struct Codes {
   int8_t codes[kCount];
 };
 
-// Takes the float8_e4m3fn codes of the eight magnitudes.
-constexpr NibbleTable WithSigns(const std::array<int8_t, 8>& magnitudes) {
+// The low or the high bytes of the bfloat16 that each code stands for, given its eight magnitudes.
+constexpr NibbleTable BFloat16Bytes(const std::array<float, 8>& magnitudes, int byte) {
   NibbleTable table = {};
-  for (size_t i = 0; i < magnitudes.size(); ++i) {
-    table[i] = magnitudes[i];
-    table[i + magnitudes.size()] = static_cast<int8_t>(magnitudes[i] - 128);
+  for (size_t i = 0; i < table.size(); ++i) {
+    const float value = i < 8 ? magnitudes[i] : -magnitudes[i - 8];
+    table[i] = static_cast<int8_t>(std::bit_cast<uint32_t>(value) >> (16 + (8 * byte)));
   }
   return table;
 }
 
-constexpr NibbleTable kE2M1AsFloat8 = WithSigns({0x00, 0x30, 0x38, 0x3C, 0x40, 0x44, 0x48, 0x4C});
-constexpr NibbleTable kE1M2AsFloat8 = WithSigns({0x00, 0x28, 0x30, 0x34, 0x38, 0x3A, 0x3C, 0x3E});
+constexpr std::array<float, 8> kE2M1 = {0, 0.5, 1, 1.5, 2, 3, 4, 6};
+constexpr std::array<float, 8> kE1M2 = {0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75};
+
+template <const std::array<float, 8>& kMagnitudes>
+HWY_INLINE void UnpackFloats(const uint8_t* in, Codes<4>* out) {
+  static constexpr NibbleTable kBytes[] = {BFloat16Bytes(kMagnitudes, 0), BFloat16Bytes(kMagnitudes, 1)};
+  const VI8 codes = LoadNibbles(in);
+  hn::StoreInterleaved2(hn::TableLookupBytes(LoadTable(kBytes[0]), codes),
+                        hn::TableLookupBytes(LoadTable(kBytes[1]), codes), DI8(), reinterpret_cast<int8_t*>(out));
+}
 
 template <const NibbleTable& kTable>
 HWY_INLINE void UnpackNibbles(const uint8_t* in, Codes<2>* out) {
@@ -74,9 +83,9 @@ MapKernel Unpack(DType from) {
     case kUint4:
       return kUnpackNibbles<kUint4Values>;
     case kFloat4E2M1:
-      return kUnpackNibbles<kE2M1AsFloat8>;
+      return BlockKernel<uint8_t, Codes<4>, kBlock / 2, &UnpackFloats<kE2M1>>();
     case kFloat4E1M2:
-      return kUnpackNibbles<kE1M2AsFloat8>;
+      return BlockKernel<uint8_t, Codes<4>, kBlock / 2, &UnpackFloats<kE1M2>>();
     case kBit:
       return BlockKernel<uint8_t, Codes<8>, kBlock / 8, &UnpackSigns>();
     default:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ops/quantization/quantize_kernels.h"
+
 namespace laneops {
 
 Box BlocksOf(const Box& box, const Dims& block) {
@@ -42,41 +44,35 @@ void ForEachStrip(const Box& box, const Dims& block, const Box& blocks, Function
   const int64_t parts[][2] = {{head, 1}, {run, whole_runs}, {(length - head) % run, 1}};
   const int64_t lines = box.count() / length;
   Strip strip = {};
-  for (int64_t line = 0; line < lines; ++line) {
+  for (int64_t line = 0, depth = 1; line < lines; line += depth) {
     int64_t index = first_block;
     int64_t stride = line_blocks;
     int64_t rest = line;
     for (int axis = outer; axis >= 0; rest /= box.extent[axis], stride *= blocks.extent[axis--]) {
       index += block_at(axis, rest % box.extent[axis]) * stride;
     }
+    if (run == 1 && outer >= 0) {
+      const int64_t row = line % box.extent[outer];
+      depth = std::min(box.extent[outer] - row, block[outer] - ((box.start[outer] + row) % block[outer]));
+    }
     strip.first_block = static_cast<size_t>(index);
     for (const auto& [part_run, part_runs] : parts) {
       if (part_run == 0 || part_runs == 0) continue;
-      strip.run = static_cast<size_t>(part_run);
-      strip.runs = static_cast<size_t>(part_runs);
+      strip.shape = {static_cast<size_t>(part_run), static_cast<size_t>(part_runs), static_cast<size_t>(depth)};
       visit(strip);
-      strip.first_element += strip.run * strip.runs;
-      strip.first_block += strip.runs;
+      strip.first_element += strip.shape.length * strip.shape.count * strip.shape.depth;
+      strip.first_block += strip.shape.count;
     }
   }
 }
 
 void MapBlocks(const MapKernel& kernel, const Box& box, const Dims& block, const BlockParameters& parameters,
                const std::byte* in, std::byte* out) {
-  constexpr InputSet kParameters = 0b110;
+  const auto apply = QuantizeKernels::Get().apply;
   ForEachStrip(box, block, parameters.blocks, [&](const Strip& strip) {
-    const bool is_elementwise = strip.run == 1;
-    MapArgs args;
-    args.out = out + (strip.first_element * kernel.out_size);
-    args.run = is_elementwise ? strip.runs : strip.run;
-    args.runs = is_elementwise ? 1 : strip.runs;
-    args.constants = is_elementwise ? 0 : kParameters;
-    args.in[0] = in + (strip.first_element * kernel.in_sizes[0]);
-    args.in[1] = parameters.scales + (strip.first_block * sizeof(float));
-    args.in[2] = parameters.zero_points + (strip.first_block * sizeof(float));
-    args.run_strides[0] = strip.run * kernel.in_sizes[0];
-    args.run_strides[1] = args.run_strides[2] = sizeof(float);
-    kernel(args);
+    apply(kernel, in + (strip.first_element * kernel.in_sizes[0]), strip.shape,
+          parameters.scales + (strip.first_block * sizeof(float)),
+          parameters.zero_points + (strip.first_block * sizeof(float)), out + (strip.first_element * kernel.out_size));
   });
 }
 

@@ -7,6 +7,7 @@
 #include "core/function_ref.h"
 #include "core/view.h"
 #include "loops/boxes.h"
+#include "ops/quantization/scale_kernels.h"
 #include "simd/map_kernel.h"
 
 namespace laneops {
@@ -25,8 +26,7 @@ Box BlocksOf(const Box& box, const Dims& block);
 struct Strip {
   size_t first_element;
   size_t first_block;
-  size_t run;
-  size_t runs;
+  Runs shape;
 };
 
 // Covers `box` with as few strips as it can. Blocks are numbered within `blocks`, which includes those of `box`.

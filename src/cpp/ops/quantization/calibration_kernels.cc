@@ -18,15 +18,14 @@ namespace {
 
 // The bits of magnitudes order as integers do. One is added to the exponent, which wraps infinities and NaNs round to
 // below every finite value; the unwanted sign lands there too.
-template <class T>
+template <class Bits>
 struct PeakOp {
-  using Lane = hwy::MakeSigned<T>;
+  using Lane = Bits;
   static constexpr Lane kIdentity = 0;
-  static constexpr Lane kExponentUnit = Lane{1} << hwy::MantissaBits<T>();
 
-  explicit PeakOp(Side side)
+  PeakOp(Side side, int fraction)
       : mask(side == Side::kBoth ? hwy::LimitsMax<Lane>() : Lane{-1}),
-        bias(side == Side::kNegative ? hwy::LimitsMin<Lane>() + kExponentUnit : kExponentUnit) {}
+        bias(static_cast<Lane>((side == Side::kNegative ? hwy::LimitsMin<Lane>() : 0) + (Lane{1} << fraction))) {}
 
   template <class V>
   HWY_INLINE V Prepare(V bits) const {
@@ -37,55 +36,45 @@ struct PeakOp {
   template <class V>
   static HWY_INLINE V Combine(V a, V b) {
     // Highway takes a 64-bit maximum lane by lane in WebAssembly.
-    return HWY_ARCH_WASM && sizeof(T) == 8 ? hn::IfThenElse(hn::Gt(a, b), a, b) : hn::Max(a, b);
-  }
-
-  template <class D>
-  static HWY_INLINE hn::Vec<D> Magnitudes(D d, const void* peaks, size_t i) {
-    const hn::RebindToSigned<D> d_bits;
-    const auto unit = Constant(d_bits, kExponentUnit);
-    return hn::BitCast(d, hn::Sub(hn::Max(hn::LoadU(d_bits, static_cast<const Lane*>(peaks) + i), unit), unit));
+    return HWY_ARCH_WASM && sizeof(Bits) == 8 ? hn::IfThenElse(hn::Gt(a, b), a, b) : hn::Max(a, b);
   }
 
   Lane mask;
   Lane bias;
 };
 
-template <class T>
-void Peak(const void* in, const FoldBlock& block, Side side, void* peaks) {
-  Folder<PeakOp<T>>::Fold(PeakOp<T>(side), in, block, peaks);
+template <class Bits>
+void Peak(const void* in, const FoldBlock& block, Side side, int fraction, void* peaks) {
+  Folder<PeakOp<Bits>>::Fold(PeakOp<Bits>(side, fraction), in, block, peaks);
 }
 
-template <class T>
+template <class Bits>
 void MergePeaks(const FoldState& later, size_t count, const FoldState& total) {
-  for (size_t side = 0; side < total.size(); ++side) Folder<PeakOp<T>>::Merge(later[side], count, total[side]);
+  for (size_t side = 0; side < total.size(); ++side) Folder<PeakOp<Bits>>::Merge(later[side], count, total[side]);
 }
 
-template <class T>
-void Extremes(const void* peaks, size_t count, double* extremes) {
-  const hn::ScalableTag<double> d;
+template <class Bits>
+void Reveal(void* peaks, size_t count, int fraction) {
+  const hn::ScalableTag<Bits> d;
+  const auto unit = hn::Set(d, static_cast<Bits>(Bits{1} << fraction));
+  auto* const bits = static_cast<Bits*>(peaks);
   HWY_UNROLL(1)
-  for (size_t i = 0; i < count; i += kLanesOf<double>) {
-    const auto values = PeakOp<T>::Magnitudes(hn::Rebind<T, decltype(d)>(), peaks, i);
-    if constexpr (sizeof(T) == sizeof(double)) {
-      hn::StoreU(values, d, extremes + i);
-    } else {
-      hn::StoreU(hn::PromoteTo(d, values), d, extremes + i);
-    }
+  for (size_t i = 0; i < count; i += kLanesOf<Bits>) {
+    hn::StoreU(hn::Sub(PeakOp<Bits>::Combine(hn::LoadU(d, bits + i), unit), unit), d, bits + i);
   }
 }
 
-template <class T>
-constexpr CalibrationKernels::OfType kKernelsOf = {
-    .peak = &Peak<T>,
-    .peaks = {.identity = {0, 0}, .merge = &MergePeaks<T>},
-    .extremes = &Extremes<T>,
+template <class Bits>
+constexpr CalibrationKernels::OfSize kKernelsOf = {
+    .peak = &Peak<Bits>,
+    .peaks = {.identity = {0, 0}, .merge = &MergePeaks<Bits>},
+    .reveal = &Reveal<Bits>,
 };
 
 }  // namespace
 
 const CalibrationKernels* CalibrationTable() {
-  static constexpr CalibrationKernels kTable = {.float32 = kKernelsOf<float>, .float64 = kKernelsOf<double>};
+  static constexpr CalibrationKernels kTable = {{kKernelsOf<int16_t>, kKernelsOf<int32_t>, kKernelsOf<int64_t>}};
   return &kTable;
 }
 

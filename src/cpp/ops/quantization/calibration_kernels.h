@@ -14,16 +14,16 @@ enum class Side : uint8_t { kBoth, kPositive, kNegative };
 struct CalibrationKernels {
   static const CalibrationKernels& Get();
 
-  // The arrays of results are planes. Peaks are opaque to the caller; zero bits stand for a peak of nothing.
-  struct OfType {
-    void (*peak)(const void* in, const FoldBlock& block, Side side, void* peaks);
+  // For the floats of one size, with `fraction` bits below their exponent. The arrays of results are planes. Peaks are
+  // opaque to the caller; zero bits stand for a peak of nothing.
+  struct OfSize {
+    void (*peak)(const void* in, const FoldBlock& block, Side side, int fraction, void* peaks);
     Fold peaks;  // above zero, and below
-    // Fills whole vectors with the magnitudes that peaks stand for.
-    void (*extremes)(const void* peaks, size_t count, double* extremes);
+    // Turns whole vectors of peaks into the floats that they stand for.
+    void (*reveal)(void* peaks, size_t count, int fraction);
   };
 
-  OfType float32;
-  OfType float64;
+  OfSize sizes[3];  // 2, 4 and 8 bytes
 };
 
 }  // namespace laneops

@@ -18,7 +18,7 @@ CompressionPlan::CompressionPlan(const Job& job, const Dims& group, int threads)
       scales_slot_(job.scales_slot),
       rule_(job.rule),
       kernel_(job.formula.kernel),
-      tile_(Box::Whole(Box::Whole(group).count() <= kBoxElements ? group : FitTile(group, job.x, block_.back()))),
+      tile_(Box::Whole(Box::Whole(group).count() <= 2 * kBoxElements ? group : FitTile(group, job.x, block_.back()))),
       capacity_(BlocksOf(Box::Whole(group), block_).count() + int64_t{Measures::kSlack}),
       measures_(scratch().Reserve(capacity_ * int64_t{2 * sizeof(double)})),
       parameters_(scratch().Reserve(capacity_ * int64_t{2 * sizeof(float)})),
@@ -49,8 +49,8 @@ void CompressionPlan::RunBox(const Origins& origins, const Box& group, std::byte
     const Box tile = tiles[index];
     values = Read(measured_, origins, tile, scratch);
     ForEachStrip(tile, block_, blocks, [&](const Strip& strip) {
-      rule_.measure(values + (strip.first_element * SizeOf(rule_.measured)), strip.run, strip.runs,
-                    {first + strip.first_block, second + strip.first_block});
+      rule_.measure(values + (strip.first_element * SizeOf(rule_.measured)), strip.shape,
+                    Measures{first, second} + strip.first_block);
     });
   }
 

@@ -5,9 +5,11 @@
 
 namespace laneops {
 
-Formula Formula::Quantizing(DType to) {
+Formula Formula::Quantizing(DType to, DType from) {
+  const QuantizeKernels& kernels = QuantizeKernels::Get();
+  const MapKernel direct = from == kFloat16 ? kernels.quantize_float16(to) : MapKernel{};
   // Adding -0 changes nothing, not even the sign of a zero.
-  return {kFloat32, QuantizeKernels::Get().quantize(to), Steps(to), -0.0F};
+  return {direct.exists() ? from : kFloat32, direct.exists() ? direct : kernels.quantize(to), Steps(to), -0.0F};
 }
 
 Formula Formula::Dequantizing(DType from) {

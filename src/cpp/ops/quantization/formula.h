@@ -9,7 +9,7 @@ namespace laneops {
 
 struct Formula {
   // x / scale + zeroPoint, rounded and saturated to `to`.
-  static Formula Quantizing(DType to);
+  static Formula Quantizing(DType to, DType from = kFloat32);
   // (q - zeroPoint) * scale, as float32.
   static Formula Dequantizing(DType from);
   // The values as they are, with no kernel: only for a CompressionPlan.

@@ -56,15 +56,19 @@ HWY_INLINE void Accumulate(VD values, double* measures) {
 
 // Takes any values and any lengths.
 template <class Op, class T>
-HWY_NOINLINE void Measure(const std::byte* values, size_t run, size_t runs, Measures measures) {
+HWY_NOINLINE void Measure(const std::byte* values, const Runs& runs, Measures measures) {
   const auto* in = reinterpret_cast<const T*>(values);
+  const auto [run, count, depth] = runs;
   if (run == 1) {
-    return ForEachWidened(in, runs, [&](size_t i, VD v) HWY_ATTR {
-      Accumulate<Op>(Op::First(v), measures.first + i);
-      Accumulate<Op>(Op::Second(v), measures.second + i);
-    });
+    for (size_t row = 0; row < depth; ++row, in += count) {
+      ForEachWidened(in, count, [&](size_t i, VD v) HWY_ATTR {
+        Accumulate<Op>(Op::First(v), measures.first + i);
+        Accumulate<Op>(Op::Second(v), measures.second + i);
+      });
+    }
+    return;
   }
-  for (size_t index = 0; index < runs; ++index, in += run) {
+  for (size_t index = 0; index < count; ++index, in += run) {
     VD first = Op::First(hn::NaN(DD()));
     VD second = first;
     ForEachWidened(in, run, [&](size_t /*i*/, VD v) HWY_ATTR {

@@ -30,7 +30,7 @@ Planned PlanQuantize(Check& check, const Call& call) {
     check.Fail("{} has the private format {}; expected an ordinary one, such as ND",
                {operand->name, static_cast<int>(operand->format)});
   }
-  return scaling.Finish(check, out, [&] { return Formula::Quantizing(out.dtype); });
+  return scaling.Finish(check, out, [&] { return Formula::Quantizing(out.dtype, x.dtype); });
 }
 
 constexpr TensorParam kTensors[] = {

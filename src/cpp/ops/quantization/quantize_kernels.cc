@@ -50,7 +50,7 @@ HWY_INLINE void QuantizeRunByReciprocal(const float* x, T* y, size_t blocks, flo
   const VF offset = hn::Set(DF(), (zero_point * kOne) + ((kOne >> 1) + kMargin));
   HWY_UNROLL(1)
   for (; blocks != 0; --blocks, x += kBlock, y += kBlock) {
-    PrefetchAhead<kBlock * sizeof(float)>(x);
+    PrefetchValues(x);
     auto least = hn::Set(d_halves, kOne - 1);
     StoreInts(y, [&](size_t i) HWY_ATTR {
       const VI estimate = hn::ConvertInRangeTo(DI(), hn::MulAdd(hn::LoadU(DF(), x + i), factor, offset));
@@ -64,7 +64,7 @@ HWY_INLINE void QuantizeRunByReciprocal(const float* x, T* y, size_t blocks, flo
 
 template <class T>
 void QuantizeByReciprocal(const MapArgs& args, size_t blocks) {
-  if (!args.is_constant(kScales)) return Quantize<IntegerCodec<T>>(args, blocks);
+  if (!args.is_constant(kScales) || blocks == kSharedBlocks) return Quantize<IntegerCodec<T>>(args, blocks);
   ForEachRun<float, T>(args, [&](const float* x, T* y, const float* scale, const float* zero_point) HWY_ATTR {
     QuantizeRunByReciprocal(x, y, blocks, LoadUnaligned(scale), LoadUnaligned(zero_point));
   });
@@ -74,6 +74,25 @@ template <class T>
 constexpr MapKernel QuantizeToBytes() {
   if constexpr (HWY_ARCH_X86 && HWY_NATIVE_FMA) return ScaledKernel<float, T>(&QuantizeByReciprocal<T>);
   return kQuantize<IntegerCodec<T>>;
+}
+
+// Where float16 is decoded by arithmetic, that can be done while the divisions are under way.
+template <class T>
+void QuantizeFloat16(const MapArgs& args, size_t blocks) {
+  ForEachScaledBlock<int16_t, T>(args, blocks, [](const int16_t* x, T* y, auto scale, auto zero_point) HWY_ATTR {
+    VF values[kBlockVectors];
+    Float16Codec::Decode(x, [&](size_t i, VF v) HWY_ATTR { values[i / kLanes] = v; });
+    IntegerCodec<T>::template Encode<Overflow::kSaturate>(
+        y, [&](size_t i) HWY_ATTR { return DivideAndShift(values[i / kLanes], scale(i), zero_point(i)); });
+  });
+}
+
+MapKernel QuantizeFloat16To(DType to) {
+  if constexpr (!kConvertsFloat16) {
+    if (to == kInt8 || to == kInt4) return ScaledKernel<int16_t, int8_t>(&QuantizeFloat16<int8_t>);
+    if (to == kUint8 || to == kUint4) return ScaledKernel<int16_t, uint8_t>(&QuantizeFloat16<uint8_t>);
+  }
+  return {};
 }
 
 MapKernel QuantizeTo(DType to) {
@@ -122,10 +141,32 @@ MapKernel DequantizeFrom(DType from) {
   }
 }
 
+void Apply(const MapKernel& kernel, const std::byte* in, const Runs& runs, const std::byte* scales,
+           const std::byte* zero_points, std::byte* out) {
+  const bool is_elementwise = runs.length == 1;
+  const size_t run = is_elementwise ? runs.count : runs.length;
+  const size_t stride = is_elementwise ? 0 : sizeof(float);
+  MapArgs args = {.out = out,
+                  .run = run,
+                  .runs = is_elementwise ? runs.depth : runs.count,
+                  .constants = is_elementwise ? 0U : (1 << kScales) | (1 << kZeroPoints),
+                  .in = {in, scales, zero_points},
+                  .run_strides = {run * kernel.in_sizes[kValues], stride, stride}};
+  if (kSharesBlocks && !is_elementwise && (run == kLanes || run == 2 * kLanes)) {
+    const size_t done = runs.count * run / kBlock * kBlock;
+    kernel.run_blocks(args, kSharedBlocks);
+    args.out += done * kernel.out_size;
+    for (const Input input : {kValues, kScales, kZeroPoints}) args.in[input] += done / run * args.run_strides[input];
+    args.runs -= done / run;
+    if (args.runs == 0) return;
+  }
+  kernel(args);
+}
+
 }  // namespace
 
 const QuantizeKernels* QuantizeTable() {
-  static constexpr QuantizeKernels kTable = {.quantize = &QuantizeTo, .dequantize = &DequantizeFrom};
+  static constexpr QuantizeKernels kTable = {.quantize = &QuantizeTo, .quantize_float16 = &QuantizeFloat16To, .dequantize = &DequantizeFrom, .apply = &Apply};
   return &kTable;
 }
 

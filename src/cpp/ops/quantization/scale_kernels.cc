@@ -1,6 +1,7 @@
 #include "ops/quantization/scale_kernels.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -40,57 +41,133 @@ struct Magnitudes {
 // The larger of each two neighbouring lanes, those of `a` first.
 HWY_INLINE VI Pairs(VI a, VI b) { return hn::Max(hn::ConcatEven(DI(), b, a), hn::ConcatOdd(DI(), b, a)); }
 
-// The bits of magnitudes: the lower lanes lead to the extreme above zero, and the upper lanes to that below. As signed
-// integers the positive floats are the largest, and as unsigned ones the negative floats are.
-HWY_INLINE VI RunExtremes(const float* in, size_t run) {
-  const hn::RebindToUnsigned<DI> du;
-  const auto sign = Constant(du, 0x8000'0000);
-  VI above = hn::Zero(DI());
-  auto below = sign;
-  const auto add = [&](size_t i) HWY_ATTR {
-    const VI bits = BitsOf(hn::LoadU(DF(), in + i));
-    above = hn::Max(above, bits);
-    below = hn::Max(below, hn::BitCast(du, bits));
+// The extremes in each lane of some float32 vectors. As signed integers the positive floats are the largest, and as
+// unsigned ones the negative floats are.
+class LaneExtremes {
+ public:
+  HWY_INLINE void Add(const float* in) {
+    const VI bits = BitsOf(hn::LoadU(DF(), in));
+    above_ = hn::Max(above_, bits);
+    below_ = hn::Max(below_, hn::BitCast(DU(), bits));
+  }
+
+  // The bits of magnitudes.
+  HWY_INLINE VI above() const { return above_; }
+  HWY_INLINE VI below() const { return hn::And(hn::BitCast(DI(), below_), Ints(kFloatMagnitude)); }
+
+ private:
+  using DU = hn::RebindToUnsigned<DI>;
+
+  VI above_ = hn::Zero(DI());
+  hn::Vec<DU> below_ = Constant(DU(), 0x8000'0000);
+};
+
+// Adds the extremes of kLanes blocks to their measures, unless one is not finite.
+HWY_INLINE bool TryAccumulate(VI above, VI below, Measures measures) {
+  if (HWY_UNLIKELY(!hn::AllTrue(DI(), hn::Lt(hn::Max(above, below), Ints(kFloatInfinity))))) return false;
+  const auto add = [](VI bits, double* extremes) HWY_ATTR {
+    Accumulate<Extremes>(hn::PromoteLowerTo(DD(), FloatsOf(bits)), extremes);
+    Accumulate<Extremes>(hn::PromoteUpperTo(DD(), FloatsOf(bits)), extremes + kDoubleLanes);
   };
-  size_t i = 0;
-  HWY_UNROLL(1)
-  for (; i + kBlock <= run; i += kBlock) {
-    PrefetchAhead<kBlock * sizeof(float)>(in + i);
-    ForEachVector([&](size_t lane) HWY_ATTR { add(i + lane); });
-  }
-  HWY_UNROLL(1)
-  for (; i < run; i += kLanes) {
-    PrefetchAhead<kLanes * sizeof(float)>(in + i);
-    add(std::min(i, run - kLanes));
-  }
-  return Pairs(above, hn::BitCast(DI(), hn::Xor(below, sign)));
+  add(above, measures.first);
+  add(below, measures.second);
+  return true;
 }
 
-// Folds the lanes of kLanes runs together, and looks for values that are not finite only in the results.
-void Float32Extremes(const std::byte* values, size_t run, size_t runs, Measures measures) {
-  if (run < kLanes) return Measure<Extremes, float>(values, run, runs, measures);
-  const auto* in = reinterpret_cast<const float*>(values);
+// The lower lanes lead to the extreme above zero, and the upper lanes to that below.
+HWY_INLINE VI RunExtremes(const float* in, size_t run) {
+  LaneExtremes lanes;
+  size_t i = 0;
   HWY_UNROLL(1)
-  for (size_t index = 0; index < runs; index += kLanes, in += kLanes * run) {
-    const size_t count = std::min(kLanes, runs - index);
-    const Measures here = {measures.first + index, measures.second + index};
-    VI folds[kLanes];
-    for (VI& fold : folds) fold = hn::Zero(DI());
-    HWY_UNROLL(1)
-    for (size_t i = 0; i < count; ++i) folds[i] = RunExtremes(in + (i * run), run);
-    for (size_t left = kLanes / 2; left > 1; left /= 2) {
-      for (size_t i = 0; i < left; ++i) folds[i] = Pairs(folds[2 * i], folds[(2 * i) + 1]);
-    }
-    if (HWY_UNLIKELY(!hn::AllTrue(DI(), hn::Lt(hn::Max(folds[0], folds[1]), Ints(kFloatInfinity))))) {
-      Measure<Extremes, float>(reinterpret_cast<const std::byte*>(in), run, count, here);
+  for (; i + (2 * kLanes) <= run; i += 2 * kLanes) {
+    PrefetchAhead<2 * kLanes * sizeof(float)>(in + i);
+    lanes.Add(in + i);
+    lanes.Add(in + i + kLanes);
+  }
+  if (i < run) {
+    PrefetchAhead<kLanes * sizeof(float)>(in + i);
+    lanes.Add(in + std::min(i, run - kLanes));
+    lanes.Add(in + run - kLanes);
+  }
+  return Pairs(lanes.above(), lanes.below());
+}
+
+// Up to kLanes runs, whose lanes are folded together.
+HWY_INLINE bool TryRuns(const float* in, size_t run, size_t count, Measures measures) {
+  VI folds[kLanes];
+  HWY_UNROLL(1)
+  for (size_t i = 0; i < count; ++i) folds[i] = RunExtremes(in + (i * run), run);
+  HWY_UNROLL(1)
+  for (size_t i = count; i < kLanes; ++i) folds[i] = Ints(0);
+  for (size_t left = kLanes / 2; left > 1; left /= 2) {
+    for (size_t i = 0; i < left; ++i) folds[i] = Pairs(folds[2 * i], folds[(2 * i) + 1]);
+  }
+  return TryAccumulate(hn::ConcatEven(DI(), folds[1], folds[0]), hn::ConcatOdd(DI(), folds[1], folds[0]), measures);
+}
+
+// Looks for values that are not finite only in the results. Taking a value twice does no harm.
+bool TryFloat32Extremes(const float* in, const Runs& runs, Measures measures) {
+  const auto [run, count, depth] = runs;
+  if ((run == 1 ? count : run) < kLanes) return false;
+  bool is_finite = true;
+  HWY_UNROLL(1)
+  for (size_t index = 0; index < count; index += kLanes) {
+    if (run > 1) {
+      is_finite &= TryRuns(in + (index * run), run, std::min(kLanes, count - index), measures + index);
       continue;
     }
-    const auto add = [](VI bits, double* extremes) HWY_ATTR {
-      Accumulate<Extremes>(hn::PromoteLowerTo(DD(), FloatsOf(bits)), extremes);
-      Accumulate<Extremes>(hn::PromoteUpperTo(DD(), FloatsOf(bits)), extremes + kDoubleLanes);
-    };
-    add(hn::ConcatEven(DI(), folds[1], folds[0]), here.first);
-    add(hn::ConcatOdd(DI(), folds[1], folds[0]), here.second);
+    const size_t first = std::min(index, count - kLanes);
+    LaneExtremes lanes;
+    HWY_UNROLL(1)
+    for (size_t row = 0; row < depth; ++row) lanes.Add(in + (row * count) + first);
+    is_finite &= TryAccumulate(lanes.above(), lanes.below(), measures + first);
+  }
+  return is_finite;
+}
+
+void Float32Extremes(const std::byte* values, const Runs& runs, Measures measures) {
+  if (!TryFloat32Extremes(reinterpret_cast<const float*>(values), runs, measures)) {
+    Measure<Extremes, float>(values, runs, measures);
+  }
+}
+
+// Sums whole groups of 16 magnitudes in float32, a few hundred at a time, and in the same order on every target. Gives
+// how many values it took: it stops short of a sum that is not finite.
+HWY_INLINE size_t SumMagnitudes(const float* in, size_t run, double& total) {
+  constexpr size_t kGroup = 16;
+  constexpr size_t kAtOnce = 16 * kGroup;
+  size_t done = 0;
+  while (const size_t length = std::min(kAtOnce, (run - done) / kGroup * kGroup)) {
+    VF sums[kGroup / kLanes];
+    for (VF& sum : sums) sum = hn::Zero(DF());
+    HWY_UNROLL(1)
+    for (size_t i = done; i < done + length; i += kGroup) {
+      PrefetchAhead<kGroup * sizeof(float)>(in + i);
+      for (size_t v = 0; v < kGroup / kLanes; ++v) {
+        sums[v] = hn::Add(sums[v], hn::Abs(hn::LoadU(DF(), in + i + (v * kLanes))));
+      }
+    }
+    float lanes[kGroup];
+    for (size_t v = 0; v < kGroup / kLanes; ++v) hn::StoreU(sums[v], DF(), lanes + (v * kLanes));
+    const hn::Full128<float> d;
+    const auto quarter = [&](size_t i) HWY_ATTR { return hn::LoadU(d, lanes + (4 * i)); };
+    hn::StoreU(hn::Add(hn::Add(quarter(0), quarter(1)), hn::Add(quarter(2), quarter(3))), d, lanes);
+    const float sum = (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+    if (HWY_UNLIKELY(!std::isfinite(sum))) break;
+    total += sum;
+    done += length;
+  }
+  return done;
+}
+
+void Float32Magnitudes(const std::byte* values, const Runs& runs, Measures measures) {
+  if (runs.length == 1) return Measure<Magnitudes, float>(values, runs, measures);
+  const auto* in = reinterpret_cast<const float*>(values);
+  for (size_t index = 0; index < runs.count; ++index, in += runs.length) {
+    const size_t done = SumMagnitudes(in, runs.length, measures.first[index]);
+    measures.second[index] += static_cast<double>(done);
+    if (done == runs.length) continue;
+    Measure<Magnitudes, float>(reinterpret_cast<const std::byte*>(in + done), {runs.length - done, 1}, measures + index);
   }
 }
 
@@ -165,7 +242,7 @@ const ScaleKernels* ScaleTable() {
   static constexpr ScaleKernels kTable = {
       .float32_extremes = &Float32Extremes,
       .float64_extremes = &Measure<Extremes, double>,
-      .float32_magnitudes = &Measure<Magnitudes, float>,
+      .float32_magnitudes = &Float32Magnitudes,
       .choose = &Choose,
   };
   return &kTable;

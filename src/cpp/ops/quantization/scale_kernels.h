@@ -11,8 +11,17 @@ struct Measures {
   // Kernels may read and rewrite this many entries past the last.
   static constexpr size_t kSlack = 16;
 
+  Measures operator+(size_t blocks) const { return {first + blocks, second + blocks}; }
+
   double* first;
   double* second;
+};
+
+// Dense values: `count` runs of `length`, each in the next block. Runs of one may repeat, `depth` times over.
+struct Runs {
+  size_t length;
+  size_t count;
+  size_t depth = 1;
 };
 
 // How measures become scales. Each is limited to [least, most], and rounded to what its dtype holds.
@@ -42,8 +51,8 @@ struct ScaleFormula {
 struct ScaleKernels {
   static const ScaleKernels& Get();
 
-  // Adds each of `runs` consecutive runs to the measures of a block of its own.
-  using Measure = void (*)(const std::byte* values, size_t run, size_t runs, Measures measures);
+  // Adds each run to the measures of its block.
+  using Measure = void (*)(const std::byte* values, const Runs& runs, Measures measures);
   // Fills whole vectors of results. Returns whether any block is huge.
   using Chooser = bool (*)(const ScaleFormula& formula, Measures measures, size_t count, float* scales,
                            float* zero_points);

@@ -12,21 +12,16 @@ namespace {
 
 using Form = ScaleFormula::Form;
 
-constexpr int kFloat64Fraction = 52;
 // Up to here HiFloat8 has three fraction bits, and at its largest value only one.
 constexpr double kHiFloat8Precise = 15;
 
-// The fraction bits of the dtypes that values and scales have, float64 being read as float32.
-int FractionOf(DType dtype) {
-  if (dtype == kFloat16) return 10;
-  if (dtype == kBFloat16) return 7;
-  return dtype == kFloat8E8M0 ? 0 : 23;
+// The low bits of a float64 that `dtype` lacks, as far as a float32 can carry it.
+uint64_t BitsBeyond(DType dtype) {
+  return (uint64_t{1} << (FractionOf(kFloat64) - std::min(FractionOf(dtype), FractionOf(kFloat32)))) - 1;
 }
 
-uint64_t BitsBelow(int fraction) { return (uint64_t{1} << (kFloat64Fraction - fraction)) - 1; }
-
 double Truncated(double value, DType dtype) {
-  return std::bit_cast<double>(std::bit_cast<uint64_t>(value) & ~BitsBelow(FractionOf(dtype)));
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(value) & ~BitsBeyond(dtype));
 }
 
 // A round trip passes through float32.
@@ -34,7 +29,7 @@ double LimitOf(DType values) { return std::min(LargestOf(values), LargestOf(kFlo
 
 // Whether a float32 rounds to an infinity of `dtype`.
 bool Overflows(float value, DType dtype) {
-  const uint64_t half_step = (BitsBelow(FractionOf(dtype)) + 1) / 2;
+  const uint64_t half_step = (BitsBeyond(dtype) + 1) / 2;
   return std::abs(value) >= std::bit_cast<double>(std::bit_cast<uint64_t>(LimitOf(dtype)) + half_step);
 }
 
@@ -86,7 +81,7 @@ ScaleRule ScaleRule::Calibrating(const DTypes& dtypes, bool symmetric) {
                   .most = LargestOf(dtypes.scales),
                   .if_zero = is_exponent ? least : 1,
                   .is_fixed_point = is_float16,
-                  .dropped = dtypes.scales == kFloat32 ? 0 : BitsBelow(FractionOf(dtypes.scales)),
+                  .dropped = dtypes.scales == kFloat32 ? 0 : BitsBeyond(dtypes.scales),
                   .huge = LimitOf(dtypes.values) / 2},
   };
   if (form == Form::kMean) {

@@ -9,6 +9,14 @@
 
 namespace laneops {
 
+// The fraction bits of the dtypes that values and scales have.
+constexpr int FractionOf(DType dtype) {
+  if (dtype == kFloat64) return 52;
+  if (dtype == kFloat32) return 23;
+  if (dtype == kFloat16) return 10;
+  return dtype == kBFloat16 ? 7 : 0;
+}
+
 struct ScaleRule {
   struct DTypes {
     DType values;

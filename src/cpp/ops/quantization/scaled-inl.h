@@ -18,6 +18,14 @@ namespace laneops::HWY_NAMESPACE {
 
 enum Input : uint8_t { kValues, kScales, kZeroPoints };
 
+// A block of wide vectors is longer than the usual runs. Given this in place of a count of blocks, a kernel takes runs of
+// one or two vectors that follow each other, and does as many as fill whole blocks.
+inline constexpr size_t kSharedBlocks = 0;
+inline constexpr bool kSharesBlocks = kLanes > 4;
+
+// Far enough ahead that the next box is on its way while this one is worked on.
+HWY_INLINE void PrefetchValues(const float* values) { PrefetchAhead<kBlock * sizeof(float), size_t{32} * 1024>(values); }
+
 // Calls body(in, out, scales, zero_points) for each run.
 template <class In, class Out, class Body>
 HWY_INLINE void ForEachRun(const MapArgs& args, Body body) {
@@ -37,10 +45,28 @@ HWY_INLINE void ForEachRun(const MapArgs& args, Body body) {
   }
 }
 
+template <class In, class Out, class Body>
+HWY_INLINE void ForEachSharedBlock(const MapArgs& args, Body body) {
+  const size_t run_of_vector[] = {0, kLanes / args.run, 2 * kLanes / args.run, 3 * kLanes / args.run};
+  const size_t step = kBlock / args.run;
+  const In* in = args.InputAt<In>(kValues, 0);
+  Out* out = args.OutputAt<Out>(0);
+  const float* scales = args.InputAt<float>(kScales, 0);
+  const float* zero_points = args.InputAt<float>(kZeroPoints, 0);
+  const auto each = [&](const float* values) HWY_ATTR {
+    return [&, values](size_t i) HWY_ATTR { return hn::Set(DF(), LoadUnaligned(values + run_of_vector[i / kLanes])); };
+  };
+  HWY_UNROLL(1)
+  for (size_t left = args.runs / step; left != 0; --left, in += kBlock, out += kBlock, scales += step, zero_points += step) {
+    body(in, out, each(scales), each(zero_points));
+  }
+}
+
 // Calls body(in, out, scale, zero_point) for each block, where scale(i) and zero_point(i) give the vectors for the
 // block's element i.
 template <class In, class Out, class Body>
 HWY_INLINE void ForEachScaledBlock(const MapArgs& args, size_t blocks, Body body) {
+  if (kSharesBlocks && blocks == kSharedBlocks) return ForEachSharedBlock<In, Out>(args, body);
   const size_t count = blocks * kBlock;
   HWY_ASSUME(count != 0);  // which lets the constants move out of the loop over runs too
   if (!args.is_constant(kScales)) {
@@ -75,7 +101,7 @@ template <class Codec, Arithmetic kArithmetic = &DivideAndShift>
 void Quantize(const MapArgs& args, size_t blocks) {
   using Code = Codec::Stored;
   ForEachScaledBlock<float, Code>(args, blocks, [](const float* x, Code* y, auto scale, auto zero_point) HWY_ATTR {
-    PrefetchAhead<kBlock * sizeof(float)>(x);
+    PrefetchValues(x);
     Codec::template Encode<Overflow::kSaturate>(
         y, [&](size_t i) HWY_ATTR { return kArithmetic(hn::LoadU(DF(), x + i), scale(i), zero_point(i)); });
   });
@@ -85,6 +111,7 @@ template <class Codec, Arithmetic kArithmetic>
 void Dequantize(const MapArgs& args, size_t blocks) {
   using Code = Codec::Stored;
   ForEachScaledBlock<Code, float>(args, blocks, [](const Code* codes, float* y, auto scale, auto zero_point) HWY_ATTR {
+    PrefetchValues(y);
     Codec::Decode(codes,
                   [&](size_t i, VF q) HWY_ATTR { hn::StoreU(kArithmetic(q, scale(i), zero_point(i)), DF(), y + i); });
   });
