@@ -41,6 +41,7 @@ target_compile_definitions(laneops_options INTERFACE LANEOPS_THREADS)
 
 file(GLOB_RECURSE api_sources CONFIGURE_DEPENDS aclnn/*.cc)
 laneops_add_objects(laneops_kernels SOURCES ${kernel_sources})
+set_source_files_properties(ops/products/code_kernels.cc PROPERTIES COMPILE_OPTIONS "${LANEOPS_WITH_VNNI}")
 laneops_add_objects(laneops_planner SOURCES ${thread_sources} ${planner_sources} ${api_sources})
 laneops_precompile_standard_headers(laneops_planner)
 set_target_properties(laneops_kernels laneops_planner PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -2,3 +2,8 @@
 laneops_add_suite(gemm_test gemm_test.cc)
 target_link_libraries(gemm_test PRIVATE laneops_internal)
 laneops_test_each_simd_target(gemm_test)
+
+laneops_add_suite(matmul_test cann_test.cc factor.cc matmul_test.cc)
+laneops_test_each_simd_target(matmul_test)
+# Only without a cap do codes get the dot products of VNNI.
+add_test(NAME matmul_test.uncapped COMMAND matmul_test)

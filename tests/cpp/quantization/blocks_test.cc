@@ -3,7 +3,7 @@
 
 #include "aclnnop/aclnn_cast.h"
 #include "aclnnop/aclnn_sqrt.h"
-#include "quantization/codes.h"
+#include "support/codes.h"
 
 namespace laneops::test {
 namespace {

@@ -10,7 +10,7 @@
 #include "aclnnop/aclnn_dynamic_quant.h"
 #include "aclnnop/aclnn_dynamic_quant_v2.h"
 #include "aclnnop/aclnn_trans_quant_param_v2.h"
-#include "quantization/codes.h"
+#include "support/codes.h"
 
 namespace laneops::test {
 namespace {

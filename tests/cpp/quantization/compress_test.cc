@@ -4,7 +4,7 @@
 #include <limits>
 #include <numbers>
 
-#include "quantization/codes.h"
+#include "support/codes.h"
 
 namespace laneops::test {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aclnn/aclnn_base.h"
+#include "laneops/products.h"
 #include "laneops/quantization.h"
 
 // Chooses the profile that later plans are checked against: "generic" or a chip's name, such as "Ascend910B2".

@@ -26,7 +26,7 @@ constexpr size_t kStageBytes = kStagedRows * kTileDepthBytes;
 // What is decoded at once should stay in the first-level cache.
 constexpr size_t kDecodedBytes = size_t{16} * 1024;
 constexpr size_t kFewRowsToSum = 3;
-static_assert(kGemmFewRows * kLineBytes <= kStageBytes);
+static_assert(kGemmFewRows * kLineBytes <= kStageBytes && kStageBytes == LineDecoder::kMaxBytes);
 
 // Lines that are a large power of two apart would evict each other.
 constexpr size_t PitchOf(size_t bytes) { return bytes + (bytes % 1024 == 0 ? kCacheLine : 0); }
@@ -55,19 +55,6 @@ struct Scratch {
   size_t stage;  // for rows of a, and again for what is decoded
   size_t packed;
 };
-
-struct Range {
-  size_t first;
-  size_t count;
-};
-
-// Calls fn(piece) for pieces of `range` that are `length` long, but for the last.
-template <class Fn>
-void ForEachPiece(Range range, size_t length, Fn fn) {
-  for (size_t done = 0; done < range.count; done += length) {
-    fn(Range{range.first + done, std::min(length, range.count - done)});
-  }
-}
 
 // Strides are in bytes.
 struct Strided {
@@ -105,25 +92,24 @@ class Worker {
         kernels_(GemmKernels::Get()[problem.dtype]),
         size_(SizeOf(problem.dtype)),
         parts_(IsComplex(problem.dtype) ? 2 : 1),
-        index_(index),
         staged_(workspace + (index * scratch.bytes())),
         decoded_(staged_ + scratch.stage),
         packed_(decoded_ + scratch.stage) {}
 
-  void Run(Path path, Range rows, Range columns) const {
+  void Run(Path path, IndexRange rows, IndexRange columns) const {
     if (path == Path::kRowSums || p_.k == 0) return RunRowSums(rows, columns);
     if (path == Path::kDots) return RunDots(rows, columns);
     RunTiles(rows, columns);
   }
 
  private:
-  void RunTiles(Range rows, Range columns) const {
+  void RunTiles(IndexRange rows, IndexRange columns) const {
     const size_t depth = EvenPiece(p_.k, kTileDepthBytes / size_, 32);
     const size_t row_bytes = std::min(kPackedBytes / (depth * parts_), kStageBytes / 16);
-    ForEachPiece(columns, EvenPiece(columns.count, row_bytes / size_, kernels_.panel_bytes / size_), [&](Range j) {
-      ForEachPiece({0, p_.k}, depth, [&](Range k) {
+    columns.ForEachPiece(EvenPiece(columns.count, row_bytes / size_, kernels_.panel_bytes / size_), [&](IndexRange j) {
+      IndexRange{0, p_.k}.ForEachPiece(depth, [&](IndexRange k) {
         const DenseRows panels = Pack(k, j);
-        ForEachPiece(rows, kStagedRows, [&](Range i) {
+        rows.ForEachPiece(kStagedRows, [&](IndexRange i) {
           const size_t end = p_.lower_only ? std::min(j.first + j.count, i.first + i.count) : j.first + j.count;
           if (end <= j.first) return;
           kernels_.tiles(Block(i, {j.first, end - j.first}, k, RowsOf(p_.a, i, k, staged_), panels));
@@ -132,18 +118,19 @@ class Worker {
     });
   }
 
-  void RunDots(Range rows, Range columns) const {
+  void RunDots(IndexRange rows, IndexRange columns) const {
     // Whole multiples of 32 leave no last piece too short for the kernel.
-    for (Range k = {0, 0}; (k.first += k.count) < p_.k;) {
+    for (IndexRange k = {0, 0}; (k.first += k.count) < p_.k;) {
       const size_t left = p_.k - k.first;
       k.count = std::min(left, EvenPiece(left, (p_.b.decoder != nullptr ? kDecodedBytes / 4 : kLineBytes) / size_, 32));
       const DenseRows a = RowsOf(p_.a, rows, k, staged_);
-      ForEachPiece(columns, p_.b.decoder != nullptr ? kDecodedBytes / (k.count * size_) / 4 * 4 : columns.count,
-                   [&](Range j) { kernels_.dots(Block(rows, j, k, a, RowsOf(p_.b.Transposed(), j, k, decoded_))); });
+      columns.ForEachPiece(
+          p_.b.decoder != nullptr ? kDecodedBytes / (k.count * size_) / 4 * 4 : columns.count,
+          [&](IndexRange j) { kernels_.dots(Block(rows, j, k, a, RowsOf(p_.b.Transposed(), j, k, decoded_))); });
     }
   }
 
-  void RunRowSums(Range rows, Range columns) const {
+  void RunRowSums(IndexRange rows, IndexRange columns) const {
     if (p_.update == GemmUpdate::kAssign) {
       alignas(16) static constexpr std::byte kZero[16] = {};
       const GemmBlock c = Block(rows, columns, {}, {}, {});
@@ -157,14 +144,14 @@ class Worker {
       }
     }
     const bool is_decoded = p_.b.decoder != nullptr;
-    ForEachPiece({0, p_.k}, is_decoded ? 8 : kLineBytes / size_, [&](Range k) {
+    IndexRange{0, p_.k}.ForEachPiece(is_decoded ? 8 : kLineBytes / size_, [&](IndexRange k) {
       const DenseRows a = RowsOf(p_.a, rows, k, staged_);
-      ForEachPiece(columns, (is_decoded ? kDecodedBytes / 8 : 2 * kLineBytes) / size_,
-                   [&](Range j) { kernels_.row_sums(Block(rows, j, k, a, RowsOf(p_.b, k, j, packed_))); });
+      columns.ForEachPiece((is_decoded ? kDecodedBytes / 8 : 2 * kLineBytes) / size_,
+                           [&](IndexRange j) { kernels_.row_sums(Block(rows, j, k, a, RowsOf(p_.b, k, j, packed_))); });
     });
   }
 
-  GemmBlock Block(Range rows, Range columns, Range depth, DenseRows a, DenseRows b) const {
+  GemmBlock Block(IndexRange rows, IndexRange columns, IndexRange depth, DenseRows a, DenseRows b) const {
     const ptrdiff_t row_stride = Bytes(p_.c.row_stride);
     const ptrdiff_t column_stride = p_.n == 1 ? Bytes(1) : Bytes(p_.c.column_stride);
     return {.rows = rows.count,
@@ -172,7 +159,7 @@ class Worker {
             .depth = depth.count * parts_,
             .a = a,
             .b = b,
-            .c = static_cast<std::byte*>(p_.c.data) + OffsetOf(rows, row_stride) + OffsetOf(columns, column_stride),
+            .c = static_cast<std::byte*>(p_.c.data) + rows.OffsetBy(row_stride) + columns.OffsetBy(column_stride),
             .c_row_stride = row_stride,
             .c_column_stride = column_stride,
             .c_parts = parts_,
@@ -180,22 +167,22 @@ class Worker {
   }
 
   // A part of `input`: where it lies, or decoded into `buffer`.
-  Strided PartOf(const GemmInput& input, Range rows, Range columns, std::byte* buffer) const {
+  Strided PartOf(const GemmInput& input, IndexRange rows, IndexRange columns, std::byte* buffer) const {
     if (input.decoder == nullptr) {
       const ptrdiff_t row_stride = Bytes(input.row_stride);
       const ptrdiff_t column_stride = Bytes(input.column_stride);
-      return {static_cast<const std::byte*>(input.data) + OffsetOf(rows, row_stride) + OffsetOf(columns, column_stride),
+      return {static_cast<const std::byte*>(input.data) + rows.OffsetBy(row_stride) + columns.OffsetBy(column_stride),
               row_stride, column_stride};
     }
     const bool by_rows = input.column_stride == 1;
     if (!by_rows) std::swap(rows, columns);
-    const auto pitch = static_cast<ptrdiff_t>(PitchOf(columns.count * size_));
-    input.decoder->Decode(rows.first, rows.count, columns.first, columns.count, buffer, pitch, index_);
-    return by_rows ? Strided{buffer, pitch, Bytes(1)} : Strided{buffer, Bytes(1), pitch};
+    const auto pitch = static_cast<ptrdiff_t>(columns.count * size_);
+    const std::byte* const data = input.decoder->Decode(rows, columns, buffer);
+    return by_rows ? Strided{data, pitch, Bytes(1)} : Strided{data, Bytes(1), pitch};
   }
 
   // The same with contiguous rows, copied into `buffer` if need be.
-  DenseRows RowsOf(const GemmInput& input, Range rows, Range columns, std::byte* buffer) const {
+  DenseRows RowsOf(const GemmInput& input, IndexRange rows, IndexRange columns, std::byte* buffer) const {
     const bool is_dense = input.column_stride == 1;
     const Strided part = PartOf(input, rows, columns, is_dense ? buffer : decoded_);
     if (is_dense) return {part.data, part.row_stride};
@@ -214,7 +201,7 @@ class Worker {
   }
 
   // Packs a block of b into panels.
-  DenseRows Pack(Range depth, Range columns) const {
+  DenseRows Pack(IndexRange depth, IndexRange columns) const {
     const size_t width = kernels_.panel_bytes / size_;
     const size_t pitch = kernels_.panel_bytes * parts_;
     const size_t stride = PitchOf(depth.count * pitch);
@@ -224,8 +211,8 @@ class Worker {
     // Pieces follow the memory of b.
     const bool by_rows = p_.b.column_stride == 1;
     const size_t piece_depth = by_rows && p_.b.decoder != nullptr ? 16 : depth.count;
-    ForEachPiece(depth, piece_depth, [&](Range k) {
-      ForEachPiece(columns, by_rows ? columns.count : std::min<size_t>(width, 16), [&](Range j) {
+    depth.ForEachPiece(piece_depth, [&](IndexRange k) {
+      columns.ForEachPiece(by_rows ? columns.count : std::min<size_t>(width, 16), [&](IndexRange j) {
         Strided part = PartOf(p_.b, k, j, decoded_);
         const size_t column = j.first - columns.first;
         std::byte* to =
@@ -250,13 +237,11 @@ class Worker {
   }
 
   ptrdiff_t Bytes(ptrdiff_t elements) const { return elements * static_cast<ptrdiff_t>(size_); }
-  static ptrdiff_t OffsetOf(Range range, ptrdiff_t stride) { return static_cast<ptrdiff_t>(range.first) * stride; }
 
   const GemmProblem& p_;
   const GemmKernels::ForDType& kernels_;
   size_t size_;
   size_t parts_;
-  int index_;
   std::byte* staged_;
   std::byte* decoded_;
   std::byte* packed_;

@@ -5,16 +5,18 @@
 #include <cstdint>
 
 #include "core/dtype.h"
+#include "loops/gemm/index_range.h"
 
 namespace laneops {
 
 // Supplies a matrix that is not stored in the product's dtype. It is stored as lines: rows, or columns.
 class LineDecoder {
  public:
-  // Writes elements [first, first + count) of `lines` lines, starting with line `line`, `pitch` bytes apart. No two
-  // calls that run at once have the same `worker`.
-  virtual void Decode(size_t line, size_t lines, size_t first, size_t count, std::byte* to, size_t pitch,
-                      int worker) const = 0;
+  static constexpr size_t kMaxBytes = size_t{96} * 1024;
+
+  // Returns some elements of some lines, without gaps and in at most kMaxBytes. They may be in `buffer`, and need only
+  // last until the next call.
+  virtual const std::byte* Decode(IndexRange lines, IndexRange elements, std::byte* buffer) const = 0;
 
  protected:
   ~LineDecoder() = default;
@@ -29,6 +31,7 @@ struct GemmInput {
   ptrdiff_t column_stride;
   bool conjugate = false;
   // If set, it replaces `data`. The strides are then (0, 1) if its lines are rows, and (1, 0) if they are columns.
+  // A product with a decoder takes one thread.
   const LineDecoder* decoder = nullptr;
 };
 

@@ -19,9 +19,16 @@ namespace hn = hwy::HWY_NAMESPACE;
 // V8 gives WebAssembly 16 registers on x86.
 inline constexpr bool kHas32Registers = HWY_REGISTERS == 32 && !HWY_ARCH_WASM;
 
+struct FloatMultiplyAdd {
+  template <class V>
+  HWY_INLINE V operator()(V a, V b, V sum) const {
+    return Fma(a, b, sum);
+  }
+};
+
 // Adds a(i, k) times vector j of row k of `b` to sums[i][j], for each k in [begin, end) in order. The rows of `b` are
 // aligned, and kPitch elements apart.
-template <size_t kPitch, class D, size_t kRows, size_t kVectors, class A>
+template <size_t kPitch, class MultiplyAdd = FloatMultiplyAdd, class D, size_t kRows, size_t kVectors, class A>
 HWY_INLINE void AccumulateTile(D d, hn::Vec<D> (&sums)[kRows][kVectors], A a, const hn::TFromD<D>* b, size_t begin,
                                size_t end) {
   HWY_UNROLL(1)
@@ -33,7 +40,7 @@ HWY_INLINE void AccumulateTile(D d, hn::Vec<D> (&sums)[kRows][kVectors], A a, co
     for (size_t i = 0; i < kRows; ++i) {
       const hn::Vec<D> a_ik = hn::Set(d, a(i, k));
       HWY_UNROLL(4)
-      for (size_t j = 0; j < kVectors; ++j) sums[i][j] = Fma(a_ik, b_k[j], sums[i][j]);
+      for (size_t j = 0; j < kVectors; ++j) sums[i][j] = MultiplyAdd()(a_ik, b_k[j], sums[i][j]);
     }
   }
 }

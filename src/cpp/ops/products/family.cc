@@ -1,7 +1,10 @@
+#include "ops/products/family.h"
+
 #include "ops/families.h"
 
 namespace laneops {
 
-constinit const Family kProductFamily;
+constexpr const OpDef* kMembers[] = {&kMatmul};
+constinit const Family kProductFamily = kMembers;
 
 }  // namespace laneops

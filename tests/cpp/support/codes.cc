@@ -1,4 +1,4 @@
-#include "quantization/codes.h"
+#include "support/codes.h"
 
 #include <algorithm>
 #include <cmath>

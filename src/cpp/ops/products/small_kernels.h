@@ -1,0 +1,43 @@
+// Runs of products too small to be worth packing.
+#pragma once
+
+#include <cstddef>
+
+#include "core/dtype.h"
+
+namespace laneops {
+
+// In bytes.
+struct SmallStrides {
+  ptrdiff_t matrix;
+  ptrdiff_t row;
+  ptrdiff_t column;
+};
+
+// c = a b + bias for `count` matrices. The rows of the bias and of c are contiguous, and `k` is at least 1.
+struct SmallProducts {
+  size_t count;
+  size_t m;
+  size_t n;
+  size_t k;
+  SmallStrides a;
+  SmallStrides b;
+  SmallStrides bias;
+  SmallStrides c;
+};
+
+struct SmallKernels {
+  static const SmallKernels& Get();
+
+  // Of n and k.
+  static constexpr size_t kMaxSide = 32;
+
+  // `bias` may be null.
+  using Multiply = void (*)(const SmallProducts& products, const std::byte* a, const std::byte* b,
+                            const std::byte* bias, std::byte* c);
+
+  // For float32 or float64, and `n` columns.
+  Multiply (*select)(DType dtype, size_t n);
+};
+
+}  // namespace laneops
