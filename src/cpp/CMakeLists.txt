@@ -23,6 +23,9 @@ function(laneops_precompile_standard_headers target)
 endfunction()
 
 if(EMSCRIPTEN)
+  # Only the C API reaches these.
+  list(FILTER kernel_sources EXCLUDE REGEX "/ops/[a-z]+/cann/")
+  list(FILTER planner_sources EXCLUDE REGEX "/ops/[a-z]+/cann/")
   # Objects built with atomics link into both the single-threaded and the threaded module.
   target_compile_options(laneops_options INTERFACE -matomics -mbulk-memory)
   # The planner gives up a tenth of its speed, which only the smallest calls notice, for 3 kB of every download.

@@ -14,6 +14,13 @@ DType Promote(DType a, DType b);
 // Whether a result of dtype `from` may be written as `to`: to its own kind or a higher one.
 constexpr bool CanCast(DType from, DType to) { return KindOf(from) <= KindOf(to); }
 
+// The plain dtypes that CanCast allows.
+constexpr DTypeSet CastTargetsOf(DType from) {
+  constexpr DTypeSet kInexact = kFloat8s | kFloats | kComplexes;
+  constexpr DTypeSet kByKind[] = {kPlainDTypes, kIntegers | kInexact, kInexact, kComplexes};
+  return kByKind[static_cast<int>(KindOf(from))];
+}
+
 // A weak operand, such as a plain number, takes the dtype of the operands beside it. Phase 1 reads no data, so this
 // also says what it must know of the values.
 struct Weakness {

@@ -22,7 +22,7 @@ struct MapOperand {
   static MapOperand WrittenFrom(int slot, const MapView& view, DType dtype);
   // An input that is one number, known in phase 1. T is how `dtype` is stored.
   template <class T>
-  static MapOperand Literal(DType dtype, T value) {
+  static MapOperand Literal(DType dtype, const T& value) {
     MapOperand operand = ReadAs(kLiteralSlot, View::Dense(dtype, {}), dtype);
     std::memcpy(operand.literal.data(), &value, sizeof(value));
     return operand;

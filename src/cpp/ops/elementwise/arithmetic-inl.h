@@ -68,8 +68,17 @@ HWY_INLINE void Apply(Variant variant, T* out, const In*... in) {
 template <class Function, class T, size_t kVectors = kBlockVectors>
 inline constexpr MapKernel kOfTwo = kZipKernel<kVectors * kNumbersOf<T>, &Apply<Function, kVectors, T, T, T>>;
 
-template <class Function, class T, size_t kVectors = kBlockVectors>
-inline constexpr MapKernel kOfThree = kZipKernel<kVectors * kNumbersOf<T>, &Apply<Function, kVectors, T, T, T, T>>;
+template <class Function>
+struct OfTwo {
+  template <class T>
+  static constexpr MapKernel kFor = kOfTwo<Function, T>;
+};
+
+template <class Function>
+struct OfThree {
+  template <class T>
+  static constexpr MapKernel kFor = kZipKernel<2 * kNumbersOf<T>, &Apply<Function, 2, T, T, T, T>>;
+};
 
 // Kernels::kFor<T> for a real dtype. Integers of one size share theirs, which takes them as signed.
 template <class Kernels>

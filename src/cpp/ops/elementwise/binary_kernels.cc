@@ -25,18 +25,6 @@ struct Power {
   }
 };
 
-template <class Function>
-struct OfTwo {
-  template <class T>
-  static constexpr MapKernel kFor = kOfTwo<Function, T>;
-};
-
-template <class Function>
-struct OfThree {
-  template <class T>
-  static constexpr MapKernel kFor = kOfThree<Function, T, 2>;
-};
-
 template <class Relation>
 struct Comparison {
   template <class T>

@@ -12,12 +12,6 @@ namespace {
 
 using Result = BinaryFunction::Result;
 
-constexpr DTypeSet KindsFrom(Kind kind) {
-  constexpr DTypeSet kInexact = kFloat8s | kFloats | kComplexes;
-  constexpr DTypeSet kSets[] = {kPlainDTypes, kIntegers | kInexact, kInexact, kComplexes};
-  return kSets[static_cast<int>(kind)];
-}
-
 }  // namespace
 
 Combination::Combination(Check& check, const Call& call) : check_(check), call_(call) {
@@ -41,7 +35,7 @@ DType Combination::natural_result() const {
 }
 
 const Operand& Combination::Output(DType least) {
-  return check_.Output(shape_, natural_result(), KindsFrom(KindOf(least)));
+  return check_.Output(shape_, natural_result(), CastTargetsOf(least));
 }
 
 DType Combination::WideEnoughFor(DType out) const {
@@ -81,6 +75,7 @@ PlanPtr Combination::MakePlan(const Evaluation& evaluation) const {
   const DType work = evaluation.work;
   DType compute = work == kBool ? kUint8 : work;
   if (kHalves.Has(work) && result != Result::kChosen) compute = kFloat32;
+  compute = evaluation.compute.value_or(compute);
 
   const std::span<const Operand> operands = check_.operands();
   const auto slot_of = [&](const Operand* operand) { return static_cast<int>(operand - operands.data()); };

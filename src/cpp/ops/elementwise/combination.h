@@ -30,8 +30,9 @@ struct Evaluation {
   DType work;
   // Whether results are rounded to `work` even if the output is wider.
   bool rounds_to_work = false;
-  // These replace the function's own kernel, and follow its inputs.
+  // Replaces the function's own kernel. It may compute in another dtype, and take one more input.
   BinaryKernels::KernelFor kernel = nullptr;
+  std::optional<DType> compute;
   std::optional<Scalar> last_input;
 };
 

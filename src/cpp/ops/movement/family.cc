@@ -4,7 +4,7 @@
 
 namespace laneops {
 
-constexpr const OpDef* kMembers[] = {&kCast, &kCopy, &kExpand};
+constexpr const OpDef* kMembers[] = {&kCast, &kCopy, &kExpand, &kTake, &kConcat};
 constinit const Family kMovementFamily = kMembers;
 
 }  // namespace laneops

@@ -1,0 +1,7 @@
+// Elementwise maximum.
+#pragma once
+
+#include "aclnnop/aclnn_util.h"
+
+// The greater of each pair, broadcast and in the promoted dtype. NaN wins.
+LANEOPS_OPERATOR(aclnnMaximum, const aclTensor* self, const aclTensor* other, aclTensor* out);

@@ -1,0 +1,2 @@
+laneops_add_suite(arithmetic_test reference.cc functions_test.cc rules_test.cc)
+laneops_test_each_simd_target(arithmetic_test)

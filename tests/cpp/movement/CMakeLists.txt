@@ -1,0 +1,2 @@
+laneops_add_suite(movement_test movement_test.cc)
+laneops_test_each_simd_target(movement_test)
