@@ -122,7 +122,8 @@ class BoxIo::Stages {
 BoxIo::BoxIo(const View& view, const Steps& steps, int64_t max_count, WorkspaceLayout& scratch)
     : bytes_(view.AsBytes()), per_byte_(ElementsPerByte(view.dtype)), steps_(steps) {
   // At worst, each packed code has a byte of the tensor to itself.
-  const int64_t widest = std::max<int64_t>(steps.widest(), per_byte_ * static_cast<int64_t>(SizeOf(UnpackedOf(view.dtype))));
+  const int64_t widest =
+      std::max<int64_t>(steps.widest(), per_byte_ * static_cast<int64_t>(SizeOf(UnpackedOf(view.dtype))));
   for (int64_t& buffer : buffers_) buffer = scratch.Reserve(max_count * widest);
 }
 

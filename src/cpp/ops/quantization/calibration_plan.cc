@@ -16,7 +16,8 @@ constexpr int kZeroPoints = 2;
 class CalibrationPlan final : public Reduction {
  public:
   CalibrationPlan(const Nest& nest, DType dtype, const ScaleRule& rule, bool has_zero_points, int threads)
-      : Reduction(nest, Steps(dtype), {.repeat = Repeat::kIgnored, .planes = 4, .widest_output = sizeof(float)}, threads),
+      : Reduction(nest, Steps(dtype), {.repeat = Repeat::kIgnored, .planes = 4, .widest_output = sizeof(float)},
+                  threads),
         kernels_(CalibrationKernels::Get().sizes[SizeOf(dtype) / 4]),
         widening_(Steps(dtype).CastTo(kFloat64)),
         fraction_(FractionOf(dtype)),

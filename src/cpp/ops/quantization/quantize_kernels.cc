@@ -166,7 +166,8 @@ void Apply(const MapKernel& kernel, const std::byte* in, const Runs& runs, const
 }  // namespace
 
 const QuantizeKernels* QuantizeTable() {
-  static constexpr QuantizeKernels kTable = {.quantize = &QuantizeTo, .quantize_float16 = &QuantizeFloat16To, .dequantize = &DequantizeFrom, .apply = &Apply};
+  static constexpr QuantizeKernels kTable = {
+      .quantize = &QuantizeTo, .quantize_float16 = &QuantizeFloat16To, .dequantize = &DequantizeFrom, .apply = &Apply};
   return &kTable;
 }
 

@@ -167,7 +167,8 @@ void Float32Magnitudes(const std::byte* values, const Runs& runs, Measures measu
     const size_t done = SumMagnitudes(in, runs.length, measures.first[index]);
     measures.second[index] += static_cast<double>(done);
     if (done == runs.length) continue;
-    Measure<Magnitudes, float>(reinterpret_cast<const std::byte*>(in + done), {runs.length - done, 1}, measures + index);
+    Measure<Magnitudes, float>(reinterpret_cast<const std::byte*>(in + done), {runs.length - done, 1},
+                               measures + index);
   }
 }
 

@@ -18,13 +18,15 @@ namespace laneops::HWY_NAMESPACE {
 
 enum Input : uint8_t { kValues, kScales, kZeroPoints };
 
-// A block of wide vectors is longer than the usual runs. Given this in place of a count of blocks, a kernel takes runs of
-// one or two vectors that follow each other, and does as many as fill whole blocks.
+// A block of wide vectors is longer than the usual runs. Given this in place of a count of blocks, a kernel takes runs
+// of one or two vectors that follow each other, and does as many as fill whole blocks.
 inline constexpr size_t kSharedBlocks = 0;
 inline constexpr bool kSharesBlocks = kLanes > 4;
 
-// Far enough ahead that the next box is on its way while this one is worked on.
-HWY_INLINE void PrefetchValues(const float* values) { PrefetchAhead<kBlock * sizeof(float), size_t{32} * 1024>(values); }
+// Far enough ahead to keep memory busy, and for part of the next box to arrive while this one is worked on.
+HWY_INLINE void PrefetchValues(const float* values) {
+  PrefetchAhead<kBlock * sizeof(float), size_t{16} * 1024>(values);
+}
 
 // Calls body(in, out, scales, zero_points) for each run.
 template <class In, class Out, class Body>
@@ -57,7 +59,8 @@ HWY_INLINE void ForEachSharedBlock(const MapArgs& args, Body body) {
     return [&, values](size_t i) HWY_ATTR { return hn::Set(DF(), LoadUnaligned(values + run_of_vector[i / kLanes])); };
   };
   HWY_UNROLL(1)
-  for (size_t left = args.runs / step; left != 0; --left, in += kBlock, out += kBlock, scales += step, zero_points += step) {
+  for (size_t left = args.runs / step; left != 0;
+       --left, in += kBlock, out += kBlock, scales += step, zero_points += step) {
     body(in, out, each(scales), each(zero_points));
   }
 }
@@ -111,7 +114,6 @@ template <class Codec, Arithmetic kArithmetic>
 void Dequantize(const MapArgs& args, size_t blocks) {
   using Code = Codec::Stored;
   ForEachScaledBlock<Code, float>(args, blocks, [](const Code* codes, float* y, auto scale, auto zero_point) HWY_ATTR {
-    PrefetchValues(y);
     Codec::Decode(codes,
                   [&](size_t i, VF q) HWY_ATTR { hn::StoreU(kArithmetic(q, scale(i), zero_point(i)), DF(), y + i); });
   });
