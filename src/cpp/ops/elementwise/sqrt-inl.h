@@ -1,27 +1,21 @@
-#include "ops/elementwise/sqrt_kernels.h"
+// Square roots of blocks of halves and of complex numbers.
+#if defined(LANEOPS_ELEMENTWISE_SQRT_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef LANEOPS_ELEMENTWISE_SQRT_INL_H_
+#undef LANEOPS_ELEMENTWISE_SQRT_INL_H_
+#else
+#define LANEOPS_ELEMENTWISE_SQRT_INL_H_
+#endif
 
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "ops/elementwise/sqrt_kernels.cc"
-#include "hwy/foreach_target.h"
-// These must follow foreach_target.h.
 #include "hwy/highway.h"
 #include "simd/codecs-inl.h"
 #include "simd/map-inl.h"
-#include "simd/target.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
-namespace {
-
-template <class T>
-HWY_INLINE void RealRoot(const T* in, T* out) {
-  const hn::ScalableTag<T> d;
-  hn::StoreU(hn::Sqrt(hn::LoadU(d, in)), d, out);
-}
 
 // float32 has more than twice the digits of a half, so rounding its root again is still correct, and is never a tie.
 // The two halves of a 32-bit lane are worked on where they lie, which saves the shuffles. Each function takes a lane
@@ -78,7 +72,7 @@ HWY_INLINE void Float16Roots(const int16_t* in, int16_t* out) {
   Float16Codec::Encode<Overflow::kSpecial>(out, [&](size_t i) HWY_ATTR { return roots[i / kLanes]; });
 }
 
-constexpr size_t kComplexVectors = 8;
+inline constexpr size_t kComplexVectors = 8;
 
 // The larger part of the root is sqrt((|z| + |x|) / 2), and the smaller is |y| over twice that. The first is computed
 // on z scaled by a power of 4, so that the squares neither overflow nor vanish. Each slow instruction needs the one
@@ -134,27 +128,7 @@ HWY_INLINE void ComplexRoots(const Complex<T>* in, Complex<T>* out) {
   }
 }
 
-template <class T>
-constexpr MapKernel kComplexRoots =
-    BlockKernel<Complex<T>, Complex<T>, kComplexVectors * kLanesOf<T>, &ComplexRoots<T>>();
-
-}  // namespace
-
-const SqrtKernels* SqrtTable() {
-  static constexpr SqrtKernels kTable = {
-      .float16 = BlockKernel<int16_t, int16_t, kBlock, &Float16Roots>(),
-      .bfloat16 = VectorKernel<int16_t, int16_t, kLanesOf<int16_t>, &BFloat16Root>(),
-      .float32 = VectorKernel<float, float, kLanesOf<float>, &RealRoot<float>>(),
-      .float64 = VectorKernel<double, double, kLanesOf<double>, &RealRoot<double>>(),
-      .complex64 = kComplexRoots<float>,
-      .complex128 = kComplexRoots<double>,
-  };
-  return &kTable;
-}
-
 }  // namespace laneops::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-LANEOPS_EXPORT_KERNELS(SqrtKernels, SqrtTable)
 #endif
