@@ -71,7 +71,7 @@ void Batch::Schedule(double work, int64_t group_size) {
   workers_ = static_cast<int>(std::clamp<int64_t>(count() / task_length, 1, workers_));
 }
 
-void Batch::ForEachTask(const Origins& origins, FunctionRef<void(const Runs&, int64_t, int)> body) const {
+void Batch::ForEachTask(const Origins& origins, FunctionRef<void(Runs&, int64_t, int)> body) const {
   ParallelFor(workers_, nest_.tile_count(), [&](int64_t task, int worker) {
     const Tile tile = nest_.TileAt(task);
     Runs runs = runs_;

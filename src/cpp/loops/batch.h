@@ -41,7 +41,7 @@ class Batch {
   int workers() const { return workers_; }
 
   // Calls `body` on each task, which is the first `count` matrices of `runs`.
-  void ForEachTask(const Origins& origins, FunctionRef<void(const Runs& runs, int64_t count, int worker)> body) const;
+  void ForEachTask(const Origins& origins, FunctionRef<void(Runs& runs, int64_t count, int worker)> body) const;
 
  private:
   Nest nest_;

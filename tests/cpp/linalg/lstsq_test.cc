@@ -216,7 +216,7 @@ TEST(Lstsq, Refusals) {
   EXPECT_TRUE(refused(real({3, 2}), real({}), real({2}), "b has shape"));
   EXPECT_TRUE(refused(real({5, 3, 2}), real({1, 3, 1}), real({5, 2, 1}), "b has shape"));
   EXPECT_TRUE(refused(real({3, 2}), real({3}), real({2, 1}), "x has shape"));
-  EXPECT_TRUE(refused(Tensor::Of(ACL_INT32, {3, 2}), real({3}), real({2}), "int32"));
+  EXPECT_TRUE(refused(real({3, 2}), real({3}), Tensor::Of(ACL_INT32, {2}), "int32"));
   EXPECT_TRUE(refused(real({3, 2}), Tensor::Of(ACL_COMPLEX64, {3}), real({2}), "complex64"));
   EXPECT_TRUE(refused(real({3, 2}), real({3}), real({2}), "rcond", std::nan("")));
 }

@@ -273,5 +273,16 @@ TEST(Qr, RefusesAWorkspaceBeyondTheAddressSpace) {
   EXPECT_EQ(PlanOnly(LinalgQr(a, kOnlyR, Tensor::Of(ACL_FLOAT, {0}), r)).status, ACL_ERROR_RT_MEMORY_ALLOCATION);
 }
 
+TEST(Qr, PivotsFewRowsOfManyColumns) {
+  Random random(9);
+  for (const aclDataType dtype : kComputeDTypes) {
+    for (const auto& [m, n] : {std::pair<int64_t, int64_t>{0, 70}, {1, 65}, {4, 2100}, {15, 130}}) {
+      const auto make = [&](aclDataType output, const Shape& shape) { return random.Output(output, shape); };
+      const Tensor a = random.Input(dtype, {2, m, n});
+      ASSERT_TRUE(IsQr({a, {.mode = n < 100 ? kOnlyR : kReduced, .positive = m > 1, .pivoting = true}, make}));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace laneops::test

@@ -1,6 +1,9 @@
 #include "aclnn/errors.h"
 #include "aclnn/phases.h"
+#include "aclnnop/aclnn_inverse.h"
+#include "aclnnop/aclnn_linalg_cholesky.h"
 #include "aclnnop/aclnn_linalg_qr.h"
+#include "aclnnop/aclnn_triangular_solve.h"
 #include "laneops/laneops.h"
 #include "ops/linalg/family.h"
 
@@ -21,6 +24,34 @@ LANEOPS_ENTRY(laneopsQr, const aclTensor* a, int64_t mode, bool positive, aclTen
 }
 
 LANEOPS_ENTRY(laneopsLstsq, const aclTensor* a, const aclTensor* b, double rcond, aclTensor* x, aclTensor* rank) {
-  return Phase1(LANEOPS_HERE, kLstsq, {{"a", a}, {"b", b}, {"x", x}, {"rank", rank}},
+  return Phase1(LANEOPS_HERE, kLstsq, {{"a", a}, {"b", b}, {"x", x}, {"rank", rank}, {}, {}},
                 {rcond == LANEOPS_DEFAULT_RCOND ? Attr() : rcond});
+}
+
+LANEOPS_ENTRY(laneopsLstsqCovariance, const aclTensor* a, const aclTensor* b, double rcond, aclTensor* x,
+              aclTensor* rank, aclTensor* rss, aclTensor* covariance) {
+  return Phase1(LANEOPS_HERE, kLstsq,
+                {{"a", a}, {"b", b}, {"x", x}, {"rank", rank}, {"rss", rss}, {"covariance", covariance}},
+                {rcond == LANEOPS_DEFAULT_RCOND ? Attr() : rcond, true});
+}
+
+LANEOPS_ENTRY(laneopsSolve, const aclTensor* a, const aclTensor* b, aclTensor* x) {
+  return Phase1(LANEOPS_HERE, kSolve, {{"a", a}, {"b", b}, {"x", x}});
+}
+
+LANEOPS_ENTRY(aclnnInverse, const aclTensor* self, aclTensor* out) {
+  return Phase1(LANEOPS_HERE, kInverse, {{"self", self}, {}, {"out", out}});
+}
+
+LANEOPS_ENTRY(aclnnTriangularSolve, const aclTensor* self, const aclTensor* A, bool upper, bool transpose,
+              bool unitriangular, aclTensor* xOut, aclTensor* mOut) {
+  if (self == nullptr) return RefuseNull(ACLNN_ERR_INNER_NULLPTR, __func__, "self");
+  if (A == nullptr) return RefuseNull(ACLNN_ERR_INNER_NULLPTR, __func__, "A");
+  if (xOut == nullptr) return RefuseNull(ACLNN_ERR_INNER_NULLPTR, __func__, "xOut");
+  return Phase1(LANEOPS_HERE, kTriangularSolve, {{"self", self}, {"A", A}, {"xOut", xOut}, {"mOut", mOut}},
+                {upper, transpose, unitriangular});
+}
+
+LANEOPS_ENTRY(aclnnLinalgCholesky, const aclTensor* self, bool upper, aclTensor* out) {
+  return Phase1(LANEOPS_HERE, kCholesky, {{"self", self}, {"out", out}}, {upper});
 }

@@ -19,7 +19,7 @@ LANEOPS_API const char* laneopsGetTarget(void);
 // Frees an array from aclGetViewShape, aclGetStorageShape or aclGetViewStrides, for C, which has no `delete[]`.
 LANEOPS_API void laneopsFreeDims(const int64_t* dims);
 
-// As laneopsLstsq's `rcond`: the machine epsilon times max(m, n).
+// As laneopsLstsq's `rcond`: a rank that does not depend on the columns' units.
 #define LANEOPS_DEFAULT_RCOND (-1.0)
 
 // Scales `x` to a Euclidean length of 1 along `axis`. Zeros stay zeros.
@@ -41,3 +41,12 @@ LANEOPS_OPERATOR(laneopsEigh, const aclTensor* a, aclTensor* values, aclTensor* 
 // a = u diag(s) vh for each real matrix, with `s` descending. `mode` is 0 (reduced), 1 (complete) or 2 (`s` alone, with
 // `u` and `vh` null).
 LANEOPS_OPERATOR(laneopsSvd, const aclTensor* a, int64_t mode, aclTensor* u, aclTensor* s, aclTensor* vh);
+
+// laneopsLstsq with, for each column of `b`, the residual sum of squares and the covariance of `x`. `rss` has the shape
+// (...) or (..., p), and `covariance`, which may be null, that and (n, n).
+LANEOPS_OPERATOR(laneopsLstsqCovariance, const aclTensor* a, const aclTensor* b, double rcond, aclTensor* x,
+                 aclTensor* rank, aclTensor* rss, aclTensor* covariance);
+
+// Solves a x = b, for `a` of shape (..., n, n) and `b` of shape (..., n) or (..., n, p). A matrix that is singular or
+// not finite gives NaN throughout.
+LANEOPS_OPERATOR(laneopsSolve, const aclTensor* a, const aclTensor* b, aclTensor* x);

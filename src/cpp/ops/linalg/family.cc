@@ -4,7 +4,7 @@
 
 namespace laneops {
 
-constexpr const OpDef* kMembers[] = {&kLstsq, &kQr, &kEigh, &kSvd};
+constexpr const OpDef* kMembers[] = {&kCholesky, &kEigh, &kLstsq, &kQr, &kSolve, &kSvd};
 constinit const Family kLinalgFamily = kMembers;
 
 }  // namespace laneops

@@ -35,6 +35,21 @@ void Strips::Load(const Matrices& from, int64_t index, std::byte* strip, std::by
   Copy(from.Block(0, index * width(), from.rows, columns), Rows(strip, 0, from.rows, columns), scratch);
 }
 
+void Strips::LoadUpper(const Matrices& from, int64_t index, std::byte* strip, std::byte* scratch) const {
+  const int64_t columns = ColumnsIn(index, from.columns);
+  const int64_t rows = index * width() + columns;
+  if (columns < width()) return Load(from, index, strip, scratch);
+  Copy(from.Block(0, index * width(), rows, columns), Rows(strip, 0, rows, columns), scratch);
+}
+
+void Strips::SetDiagonal(std::byte* strip, int64_t index, int64_t columns) const {
+  const int64_t count = ColumnsIn(index, columns);
+  Matrices diagonal = Rows(strip, index * width(), count, 1);
+  diagonal.row_stride += diagonal.column_stride;
+  if (IsComplex(dtype_)) Clear(diagonal);
+  for (int64_t i = 0; i < count; ++i) diagonal.SetReal(i, 0, 1);
+}
+
 void Strips::Store(std::byte* strip, const Matrices& to, int64_t index, std::byte* scratch) const {
   const int64_t columns = ColumnsIn(index, to.columns);
   Copy(Rows(strip, 0, to.rows, columns), to.Block(0, index * width(), to.rows, columns), scratch);

@@ -1,4 +1,4 @@
-// The geometry of strips (see kernels/linalg/linalg.h) that hold a given number of rows.
+// The geometry of strips (see kernels/linalg_kernels.h) that hold a given number of rows.
 #pragma once
 
 #include <algorithm>
@@ -33,6 +33,10 @@ class Strips {
 
   // Fills a strip with zeros, but for strip `index` of `from`, which may have fewer rows.
   void Load(const Matrices& from, int64_t index, std::byte* strip, std::byte* scratch) const;
+  // The same for a square, but stops at the end of the strip's diagonal block.
+  void LoadUpper(const Matrices& from, int64_t index, std::byte* strip, std::byte* scratch) const;
+  // Sets the diagonal to 1 in strip `index` of a matrix with `columns` in all.
+  void SetDiagonal(std::byte* strip, int64_t index, int64_t columns) const;
   // Writes the top of a strip to strip `index` of `to`.
   void Store(std::byte* strip, const Matrices& to, int64_t index, std::byte* scratch) const;
   void ClearHeader(std::byte* strip) const;

@@ -17,6 +17,23 @@ inline constexpr int64_t kLaneElements = 4096;
 inline constexpr int64_t kLaneBreakEvenSide = 64;
 inline constexpr int64_t kLaneEntriesAlone = 24;
 
+// Bits. Square systems go in lanes up to this side and this many columns, right-hand sides included. Less than half a
+// group goes there if it has a matrix for every kEliminationEntriesAlone entries of one.
+inline constexpr int64_t kEliminationLaneSide = 24;
+inline constexpr int64_t kEliminationLaneColumns = 64;
+inline constexpr int64_t kEliminationEntriesAlone = 42;
+// Groups of lanes are packed this many bytes at a time.
+inline constexpr int64_t kPackedLaneBytes = int64_t{16} * 1024;
+
+// Bits. Pivoted QR works in plain rows if there are fewer than this, and more columns than this: strips would be mostly
+// header and padding.
+inline constexpr int64_t kFlatRows = 16;
+inline constexpr int64_t kFlatColumns = 64;
+// Bits. Columns whose lengths differ by more than this factor are pivoted again before the shortest solution is found.
+inline constexpr double kMixedUnits = 16;
+// Bits. Plain QR solves a wide system up to this mean squared condition, beyond which small columns would lose digits.
+inline constexpr double kWideCondition = 0x1p28;
+
 // The matrices of side 2 to 4 that one call of their kernel takes.
 inline constexpr int64_t kTinyGroup = 64;
 

@@ -19,14 +19,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::linalg {
 
-// Rows of V and C that all tiles of V^H C finish with while they are in the first-level cache.
-inline constexpr size_t kDepthBlock = 64;
-
-template <class T>
-HWY_INLINE void ZeroRows(T* rows, size_t count) {
-  for (size_t i = 0; i < count * kWidth<T>; i += kLanes<T>) hn::Store(hn::Zero(Tag<T>()), Tag<T>(), rows + i);
-}
-
 // Adding 0 keeps a zero from turning into -0.
 template <class T>
 HWY_INLINE Vec<T> WithSign(Vec<T> v, T sign) {

@@ -12,6 +12,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::linalg {
 
+// Rows of a and b that all tiles of a^T b finish with while they are in the first-level cache.
+inline constexpr size_t kDepthBlock = 64;
+
+template <class T>
+HWY_INLINE void ZeroRows(T* rows, size_t count) {
+  for (size_t i = 0; i < count * kWidth<T>; i += kLanes<T>) hn::Store(hn::Zero(Tag<T>()), Tag<T>(), rows + i);
+}
+
 // One register tile of Gemm, whose first row is `row`. `b` and `c` point at its first column.
 template <bool kTransposed, size_t kRows, size_t kVectors, class T>
 HWY_INLINE void GemmTile(const T* a, const T* b, T* c, size_t row, size_t depth, size_t slope) {

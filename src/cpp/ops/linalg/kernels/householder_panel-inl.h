@@ -46,7 +46,7 @@ class HouseholderPanel {
     if (in_range && FindUpdates(j, reflector)) {
       reflector.beta.Store(diagonal);
     } else {
-      reflector.tau = MakeReflector<N>(diagonal, kWidth<T>, panel_.rows - panel_.first - j);
+      reflector.tau = MakeAnyReflector<N>(diagonal, kWidth<T>, panel_.rows - panel_.first - j);
       reflector.normalizer = N::Both(1).Real();
       GatherDots(j);
       FindUpdates(j, reflector);

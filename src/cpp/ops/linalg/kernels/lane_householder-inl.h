@@ -93,6 +93,12 @@ HWY_INLINE LaneReflectors<N, kCount> ReflectorsAt(const Lanes<N>& a, const T* ta
   return {a.At(j, j), a.stride, a.rows - j, TauAt<N>(taus, j)};
 }
 
+template <class N>
+HWY_INLINE N MakeLaneReflector(const Lanes<N>& a, size_t j) {
+  if constexpr (HWY_ARCH_WASM) return MakeAnyReflector<N>(a.At(j, j), a.stride, a.rows - j);
+  return MakeReflector<N>(a.At(j, j), a.stride, a.rows - j);
+}
+
 // Negates `value` where R's diagonal entry is negative. Adding 0 keeps a zero from turning into -0.
 template <class N>
 HWY_INLINE N WithSignOf(N value, N diagonal) {
@@ -111,12 +117,13 @@ void FactorLanes(const LaneFactors& factors, const LaneMatrix& b_matrix, const L
   T* const permutation = reinterpret_cast<T*>(permutation_memory);
   const bool positive = factors.positive;
   const bool pivoting = permutation != nullptr;
+  HWY_UNROLL(1)
   for (size_t j = 0; pivoting && j < a.columns; ++j) N::Both(static_cast<T>(j)).Store(permutation + j * N::kSize);
 
   const size_t count = std::min(a.rows, a.columns);
   for (size_t j = 0; j < count; ++j) {
     if (pivoting) BringPivots(a, j, permutation);
-    MakeReflector<N>(a.At(j, j), a.stride, a.rows - j).Store(TauAt<N>(taus, j));
+    MakeLaneReflector(a, j).Store(TauAt<N>(taus, j));
     if (j % 2 == 1) {
       N inner = a(j, j - 1);
       ForEachRow<0>(j + 1, a.rows, [&](size_t i) HWY_ATTR { inner = inner.PlusInner(a(i, j), a(i, j - 1)); });

@@ -5,11 +5,9 @@
 #include "hwy/foreach_target.h"
 // These must follow foreach_target.h.
 #include "hwy/highway.h"
-#include "ops/linalg/kernels/back_substitution-inl.h"
 #include "ops/linalg/kernels/block_reflector-inl.h"
 #include "ops/linalg/kernels/column_pivoting-inl.h"
 #include "ops/linalg/kernels/householder_panel-inl.h"
-#include "ops/linalg/kernels/lane_back_substitution-inl.h"
 #include "ops/linalg/kernels/lane_householder-inl.h"
 #include "ops/linalg/kernels/tiny_householder-inl.h"
 #include "simd/target.h"
@@ -33,15 +31,11 @@ constexpr LinalgKernels::ForDType KernelsFor() {
                  .take_triangle = TakeTriangle<T, kComplex>,
                  .prepare = PrepareBlockReflector<T, kComplex>,
                  .apply = ApplyBlockReflector<T, kComplex>,
-                 .flip_rows = FlipRows<T>,
-                 .substitute = Substitute<T, kComplex>,
-                 .largest_column_norm = LargestColumnNorm<T, kComplex>,
-                 .largest_row_norm = LargestRowNorm<T>},
+                 .flip_rows = FlipRows<T>},
       .lanes = {.group_size = kGroupSize,
                 .element_bytes = N::kSize * sizeof(T),
                 .factor = FactorLanes<N>,
                 .form_q = FormQInLanes<N>,
-                .solve = SolveInLanes<N>,
                 .factor_tiny = kComplex ? nullptr : FactorTiny<T>},
   };
 }

@@ -53,12 +53,6 @@ struct StripKernels {
   void (*apply)(const Panel& panel, const Target& target, bool adjoint);
   // Negates the rows of `strip` in which the panel's diagonal entry of R was negative.
   void (*flip_rows)(const Panel& panel, std::byte* strip);
-
-  // One step of back substitution: solves for the panel's rows of `x`, and takes them out of the rows above.
-  void (*substitute)(const Panel& triangular, std::byte* x, size_t columns);
-  // Squared, and NaN or infinite if any norm is.
-  double (*largest_column_norm)(const std::byte* strip, size_t rows);
-  double (*largest_row_norm)(const std::byte* strip, size_t rows);
 };
 
 // What Q is multiplied by as it is formed: the identity, or a matrix that the caller has put in its top rows.
@@ -97,15 +91,14 @@ struct LaneKernels {
   void (*factor)(const LaneFactors& factors, const LaneMatrix& b, const LaneMatrix& r, std::byte* permutation);
   void (*form_q)(const LaneFactors& factors, const LaneMatrix& q, Seed seed);
 
-  // Solves r x = b in place. Sets `condition[i]` to the largest squared column norm of matrix i of `r` times the
-  // largest squared row norm of its inverse. `scratch` has two elements per row.
-  void (*solve)(const LaneMatrix& r, const LaneMatrix& b, std::byte* scratch, double* condition);
-
   // The whole of QR for a side of 2 to 4. Null for complex dtypes.
   void (*factor_tiny)(const TinyMatrices& matrices, bool positive);
 };
 
 inline constexpr int kMaxLaneGroup = 32;
+
+// Numbers the four dtypes that kernels compute in.
+constexpr int KernelIndex(DType dtype) { return (IsComplex(dtype) ? 2 : 0) + (RealOf(dtype) == kFloat64 ? 1 : 0); }
 
 struct LinalgKernels {
   static const LinalgKernels& Get();
@@ -115,10 +108,7 @@ struct LinalgKernels {
     LaneKernels lanes;
   };
 
-  // `dtype` is one of the four that kernels compute in.
-  const ForDType& operator[](DType dtype) const {
-    return by_dtype[(IsComplex(dtype) ? 2 : 0) + (RealOf(dtype) == kFloat64 ? 1 : 0)];
-  }
+  const ForDType& operator[](DType dtype) const { return by_dtype[KernelIndex(dtype)]; }
 
   ForDType by_dtype[4];
   // `bytes` is a positive multiple of 4.

@@ -7,6 +7,7 @@
 #endif
 
 #include <cstddef>
+#include <limits>
 
 #include "hwy/highway.h"
 #include "simd/fma-inl.h"
@@ -128,11 +129,71 @@ using Scalar = Number<hn::CappedTag<T, 1>, kComplex, kComplex ? 2 : 1>;
 template <class T, bool kComplex>
 using LaneNumber = Number<Tag<T>, kComplex, 2>;
 
-// Max, except that a NaN in either argument is kept.
-template <class V>
-HWY_INLINE V MaxOrNaN(V largest, V value) {
-  return hn::IfThenElse(hn::Or(hn::Gt(value, largest), hn::IsNaN(value)), value, largest);
+// The rest act vector by vector.
+
+// `yes` where a > b, which is false for NaN, and `no` elsewhere.
+template <class N>
+HWY_INLINE N IfGreater(N a, N b, N yes, N no) {
+  using V = typename N::V;
+  return N::Map([](V x, V y, V kept, V other) HWY_ATTR { return hn::IfThenElse(hn::Gt(x, y), kept, other); }, a, b, yes,
+                no);
 }
+
+template <class N>
+HWY_INLINE bool AnyGreater(N a, N b) {
+  auto greater = hn::Gt(a.v[0], b.v[0]);
+  if constexpr (N::kVectors == 2) greater = hn::Or(greater, hn::Gt(a.v[1], b.v[1]));
+  return !hn::AllFalse(hn::DFromV<typename N::V>(), greater);
+}
+
+template <class N>
+HWY_INLINE N Larger(N a, N b) {
+  return IfGreater(b, a, b, a);
+}
+
+// |x|, or for a complex number |re| + |im| in both vectors.
+template <class N>
+HWY_INLINE N Magnitude(N x) {
+  return N::Map([](typename N::V part) HWY_ATTR { return hn::Abs(part); }, x).SumInBoth();
+}
+
+// x itself, or NaN if it is zero or not finite. The NaN then spreads through all that follows.
+template <class N>
+HWY_INLINE N UsableAsPivot(N x) {
+  const N size = Magnitude(x);
+  return x + IfGreater(size, N::Both(0), size - size, N::Both(std::numeric_limits<typename N::T>::quiet_NaN()));
+}
+
+// Divides as numbers, with no overflow on the way. A number over itself is exactly 1, so that eliminating a repeated
+// row leaves exact zeros.
+template <class N>
+class Divisor {
+ public:
+  HWY_INLINE explicit Divisor(N divisor) : turn_(divisor), size_(divisor) {
+    if constexpr (N::kComplex) {
+      // A power of two near its size, which divides exactly.
+      using Limits = std::numeric_limits<typename N::T>;
+      const auto keep_bits = [](typename N::V x, typename N::V mask) HWY_ATTR { return hn::And(x, mask); };
+      turn_ = divisor.Over(
+          N::Map(keep_bits, Larger(Magnitude(divisor), N::Both(Limits::min())), N::Both(Limits::infinity())));
+      size_ = divisor.Scaled(turn_).SumInBoth();
+    }
+  }
+
+  HWY_INLINE N Divide(N x) const {
+    if constexpr (N::kComplex)
+      x = {{x.v[0] * turn_.v[0] + x.v[1] * turn_.v[1], x.v[1] * turn_.v[0] - x.v[0] * turn_.v[1]}};
+    return x.Over(size_);
+  }
+
+  // Dividing is multiplying by the conjugate of the first, and dividing by the second, which is real.
+  HWY_INLINE N turn() const { return turn_; }
+  HWY_INLINE N size() const { return size_; }
+
+ private:
+  N turn_;
+  N size_;
+};
 
 }  // namespace laneops::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();

@@ -73,7 +73,7 @@ HWY_INLINE N SquareRoot(N squares) {
 
 // The 2-norm, free of overflow and underflow on the way.
 template <class N, class T = typename N::T>
-HWY_INLINE N ColumnNorm(const T* column, size_t stride, size_t rows) {
+LANEOPS_INLINE_IF_NATIVE N ColumnNorm(const T* column, size_t stride, size_t rows) {
   const N squares = ScaledSquares(column, stride, rows, N::Both(1));
   if (!NeedsScaling(squares)) return SquareRoot(squares);
   const N scale = ScaleFor(squares);
@@ -97,6 +97,9 @@ struct Reflector {
   N normalizer;  // v = (1, normalizer * x)
 };
 
+template <class N, class T = typename N::T>
+N MakeAnyReflector(T* column, size_t stride, size_t rows);
+
 // Replaces the column (alpha, x) of `rows` entries with beta and the rest of v. Returns tau.
 template <class N, size_t kRows = 0, class T = typename N::T>
 HWY_INLINE N MakeReflector(T* column, size_t stride, size_t rows = kRows) {
@@ -118,20 +121,30 @@ HWY_INLINE N MakeReflector(T* column, size_t stride, size_t rows = kRows) {
   };
 
   squares = squares.SumInBoth();
-  Reflector<N> reflector = Reflector<N>::Of(alpha, squares);
-  if (HWY_UNLIKELY(NeedsScaling(unless_identity(squares, N::Both(1))))) {
-    const N scale = ScaleFor(squares);
-    reflector = Reflector<N>::Of(alpha.Scaled(scale), ScaledSquares<kRows>(column, stride, rows, scale));
-    reflector.beta = reflector.beta.Over(scale);
-    ForEachRow<kRows>(
-        1, rows, [&](size_t i) HWY_ATTR { N::Load(column + i * stride).Scaled(scale).Store(column + i * stride); });
+  const bool scales = NeedsScaling(unless_identity(squares, N::Both(1)));
+  N scale = N::Both(1);
+  if (HWY_UNLIKELY(scales)) {
+    // Unrolled code keeps no copy of this rare case.
+    if constexpr (kRows > 0) return MakeAnyReflector<N>(column, stride, rows);
+    scale = ScaleFor(squares);
+    squares = ScaledSquares(column, stride, rows, scale);
+    ForEachRow<0>(0, rows,
+                  [&](size_t i) HWY_ATTR { N::Load(column + i * stride).Scaled(scale).Store(column + i * stride); });
   }
+  Reflector<N> reflector = Reflector<N>::Of(scales ? N::Load(column) : alpha, squares);
+  if (HWY_UNLIKELY(scales)) reflector.beta = reflector.beta.Over(scale);
 
   unless_identity(reflector.beta, alpha).Store(column);
   const N normalizer = unless_identity(reflector.normalizer, N::Both(0));
   ForEachRow<kRows>(1, rows,
                     [&](size_t i) HWY_ATTR { (N::Load(column + i * stride) * normalizer).Store(column + i * stride); });
   return unless_identity(reflector.tau, N::Both(0));
+}
+
+// The one copy that rare cases share.
+template <class N, class T>
+HWY_NOINLINE N MakeAnyReflector(T* column, size_t stride, size_t rows) {
+  return MakeReflector<N>(column, stride, rows);
 }
 
 }  // namespace laneops::HWY_NAMESPACE::linalg

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "ops/linalg/kernels/linalg_kernels.h"
+#include "ops/linalg/qr/flat_qr.h"
 #include "ops/linalg/qr/lane_qr.h"
 #include "ops/linalg/qr/strip_qr.h"
 #include "ops/linalg/qr/tall_qr.h"
@@ -65,6 +66,7 @@ bool SuitsLanes(const QrProblem& problem, int64_t count) {
 FactorizationPtr ChooseFactorization(const QrProblem& problem, int64_t count, int threads) {
   if (TinyQr::Suits(problem)) return MakeFactorization<TinyQr>(problem, count);
   if (SuitsLanes(problem, count)) return MakeFactorization<LaneQr>(problem);
+  if (FlatQr::Suits(problem)) return MakeFactorization<FlatQr>(problem);
   if (const std::optional<RowBlocks> blocks = ChooseRowBlocks(problem)) return TallQr::Make(problem, *blocks, threads);
   return MakeFactorization<StripQr>(problem, threads);
 }

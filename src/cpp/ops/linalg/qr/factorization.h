@@ -46,6 +46,7 @@ struct QrOperands {
   Matrices b = {};
   Matrices r = {};            // the top rows of R, at least one per reflector
   Matrices c = {};            // the top rows of Q^H B, one per reflector
+  Matrices residual = {};     // the other rows of Q^H B in any order, if they are wanted
   Matrices permutation = {};  // one row
   Matrices seed = {};         // a row per reflector; the rows below are zero
   Matrices q = {};            // Q times the seed
@@ -64,7 +65,7 @@ class Factorization {
   Factorization& operator=(const Factorization&) = delete;
   virtual ~Factorization() = default;
 
-  // Reads `a` and `b`; writes `r`, `c` and `permutation`.
+  // Reads `a` and `b`; writes `r`, `c`, `residual` and `permutation`.
   virtual void Factor(const QrOperands& operands, int64_t first, int64_t count, QrMemory memory) const = 0;
   // Reads `seed`; writes `q`.
   virtual void FormQ(const QrOperands& operands, int64_t first, int64_t count, QrMemory memory) const = 0;

@@ -34,7 +34,7 @@ Planned PlanQr(Check& check, const Call& call) {
   if (!pivoting && call.spec(3) != nullptr) check.Fail("permutation is given; expected it only with pivoting");
   const Operand& permutation = pivoting ? check.Output(shape.With({n}), kInt32) : check.Absent();
 
-  return check.Finish(Cut::Leading(a.shape, a.rank() - 2).ContiguousPieces(17), [&] {
+  return check.Finish(shape.BatchCut(), [&] {
     return MakeQrPlan(a, mode == QrMode::kR ? nullptr : &q, r, pivoting ? &permutation : nullptr,
                       call.attr(kPositive).flag(), check.threads());
   });

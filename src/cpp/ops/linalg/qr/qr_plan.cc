@@ -3,38 +3,29 @@
 #include <algorithm>
 #include <utility>
 
-#include "loops/batch.h"
+#include "ops/linalg/batch_plan.h"
 #include "ops/linalg/qr/factorization.h"
 
 namespace laneops {
 namespace {
 
-class QrPlan final : public Plan {
+class QrPlan final : public BatchPlan {
  public:
-  QrPlan(const Batch& batch, FactorizationPtr qr) : batch_(batch), qr_(std::move(qr)) {
-    batch_.Schedule(qr_->problem().work(), qr_->group_size());
+  QrPlan(const Batch& batch, FactorizationPtr qr) : BatchPlan(batch), qr_(std::move(qr)) {
+    Schedule(qr_->problem().work(), qr_->group_size());
+    memory_.Reserve(Checked(qr_->state_bytes()) + qr_->scratch_bytes());
   }
 
-  void Run(const Origins& origins, std::byte* workspace) const override {
-    batch_.ForEachTask(origins, [&](const Batch::Runs& runs, int64_t end, int worker) {
-      const QrOperands operands = {.a = runs[0], .r = runs[2], .permutation = runs[3].Transposed(), .q = runs[1]};
-      std::byte* const state = workspace + worker * worker_bytes().value();
-      const QrMemory memory = {state, state + qr_->state_bytes()};
-      for (int64_t first = 0; first < end; first += qr_->group_size()) {
-        const int64_t count = std::min(qr_->group_size(), end - first);
-        qr_->Factor(operands, first, count, memory);
-        if (!operands.q.empty()) qr_->FormQ(operands, first, count, memory);
-      }
-    });
-  }
-
-  int64_t workspace_size() const override { return (worker_bytes() * batch_.workers()).value(); }
   const char* path() const override { return qr_->path(); }
 
  private:
-  Checked worker_bytes() const { return Checked(qr_->state_bytes()) + qr_->scratch_bytes(); }
+  void RunGroup(const Batch::Runs& runs, int64_t count, std::byte* state) const override {
+    const QrOperands operands = {.a = runs[0], .r = runs[2], .permutation = runs[3].Transposed(), .q = runs[1]};
+    const QrMemory memory = {state, state + qr_->state_bytes()};
+    qr_->Factor(operands, 0, count, memory);
+    if (!operands.q.empty()) qr_->FormQ(operands, 0, count, memory);
+  }
 
-  Batch batch_;
   FactorizationPtr qr_;
 };
 

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <thread>
 
-#include "loops/batch.h"
 #include "ops/linalg/tuning.h"
-#include "runtime/threads.h"
 
 namespace laneops {
 
@@ -16,23 +13,17 @@ StripQr::StripQr(const QrProblem& problem, int threads)
       kernels_(strips_.kernels()),
       panels_(strips_.CountFor(problem.reflectors())),
       a_strips_(strips_.CountFor(problem.columns)),
-      all_strips_(a_strips_ + strips_.CountFor(problem.b_columns)) {
+      all_strips_(a_strips_ + strips_.CountFor(problem.b_columns)),
+      sweep_(strips_, std::max(all_strips_, strips_.CountFor(problem.q_columns)), problem.work(), threads) {
   const int64_t q_strips = strips_.CountFor(problem.q_columns);
-  const int64_t most_strips = std::max({all_strips_, q_strips, int64_t{1}});
-  threads_ = problem.work() < Batch::kSharedWork ? 1 : static_cast<int>(std::min<int64_t>(threads, most_strips));
-  bundle_size_ = std::min(tuning::kBundleBytes / strips_.bytes(), tuning::kBundleStrips);
-  // The threads finish together only if each has many bundles.
-  if (threads_ > 1) bundle_size_ = std::min(bundle_size_, most_strips / (int64_t{16} * threads_));
-  bundle_size_ = std::max<int64_t>(bundle_size_, 1);
-
   const int64_t kept_strips = problem.pivoting ? a_strips_ : panels_;
   state_.Reserve(Checked(kept_strips) * strips_.bytes());
   triangles_ = state_.Reserve(Checked(panels_) * strips_.triangle_bytes());
   permutation_ = ReserveMatrix(state_, kInt32, 1, problem.pivoting ? problem.columns : 0);
-  const int64_t transient_strips = std::min(bundle_size_, std::max(all_strips_ - kept_strips, q_strips));
+  const int64_t transient_strips = std::min(sweep_.bundle_size(), std::max(all_strips_ - kept_strips, q_strips));
   scratch_.Reserve(Checked(transient_strips) * strips_.bytes());
   worker_bytes_ = scratch_.size();
-  scratch_.Reserve(Checked(worker_bytes_) * (threads_ - 1));
+  scratch_.Reserve(Checked(worker_bytes_) * (sweep_.workers() - 1));
 }
 
 void StripQr::Factor(const QrOperands& operands, int64_t first, int64_t /*count*/, QrMemory memory) const {
@@ -46,14 +37,13 @@ void StripQr::FormQ(const QrOperands& operands, int64_t first, int64_t /*count*/
   // The strips at the right take longest, so they go first.
   const int64_t count = strips_.CountFor(problem_.q_columns);
   ForEachBundle(0, count, memory, [&](const Bundle& bundle) {
-    FormBundleOfQ(operands, first, {count - bundle.end, count - bundle.begin, bundle.memory});
+    FormBundleOfQ(operands, first, {{count - bundle.end, count - bundle.begin, bundle.worker}, bundle.memory});
   });
 }
 
 void StripQr::ForEachBundle(int64_t begin, int64_t end, QrMemory memory, FunctionRef<void(const Bundle&)> body) const {
-  ParallelFor(threads_, CeilDiv(end - begin, bundle_size_), [&](int64_t task, int worker) {
-    const int64_t first = begin + task * bundle_size_;
-    body({first, std::min(first + bundle_size_, end), {memory.state, memory.scratch + worker * worker_bytes_}});
+  sweep_.ForEachBundle(begin, end, [&](const laneops::Bundle& bundle) {
+    body({bundle, {memory.state, memory.scratch + bundle.worker * worker_bytes_}});
   });
 }
 
@@ -105,30 +95,30 @@ void StripQr::FactorBundle(const QrOperands& operands, int64_t index, const Bund
                                      static_cast<size_t>(problem_.rows)};
   }
 
-  for (int64_t at = 0; at < std::min(bundle.end, panels_); ++at) {
+  const auto factor = [&](int64_t at) {
     const Panel panel = PanelAt(bundle.memory, at);
-    if (at >= bundle.begin) {
-      strips_.ClearHeader(panel.strip);
-      kernels_.factor(panel, targets[at - bundle.begin].columns);
-      FinishPanel(panel, at + 1 < all_strips_);
-      ready.store(at + 1, std::memory_order_release);
-    }
-    // The panel belongs to an earlier task, which is running and waits for nothing but earlier ones.
-    while (ready.load(std::memory_order_acquire) <= at) std::this_thread::yield();
-    for (int64_t strip = std::max(at + 1, bundle.begin); strip < bundle.end; ++strip) {
-      Target& target = targets[strip - bundle.begin];
-      target.nonzero_begin = panel.first;
-      kernels_.apply(panel, target, /*adjoint=*/true);
-      if (problem_.positive) kernels_.flip_rows(panel, target.strip);
-    }
-  }
+    strips_.ClearHeader(panel.strip);
+    kernels_.factor(panel, targets[at - bundle.begin].columns);
+    FinishPanel(panel, at + 1 < all_strips_);
+  };
+  StripSweep::Advance(bundle, panels_, ready, factor, [&](int64_t at, int64_t strip) {
+    const Panel panel = PanelAt(bundle.memory, at);
+    Target& target = targets[strip - bundle.begin];
+    target.nonzero_begin = panel.first;
+    kernels_.apply(panel, target, /*adjoint=*/true);
+    if (problem_.positive) kernels_.flip_rows(panel, target.strip);
+  });
 
   for (int64_t strip = bundle.begin; strip < bundle.end; ++strip) {
+    std::byte* const memory = targets[strip - bundle.begin].strip;
     if (strip < a_strips_) {
-      StoreR(targets[strip - bundle.begin].strip, operands.r.From(index), strip, bundle.memory);
-    } else {
-      strips_.Store(targets[strip - bundle.begin].strip, operands.c.From(index), strip - a_strips_, scratch);
+      StoreR(memory, operands.r.From(index), strip, bundle.memory);
+      continue;
     }
+    strips_.Store(memory, operands.c.From(index), strip - a_strips_, scratch);
+    if (operands.residual.empty()) continue;
+    strips_.Store(memory + problem_.reflectors() * kernels_.row_bytes, operands.residual.From(index), strip - a_strips_,
+                  scratch);
   }
 }
 
@@ -161,10 +151,7 @@ void StripQr::FormBundleOfQ(const QrOperands& operands, int64_t index, const Bun
                  bundle.memory.scratch);
     const int64_t first = strip * strips_.width();
     const int64_t columns = strips_.ColumnsIn(strip, q.columns);
-    if (identity) {
-      const Matrices square = strips_.Rows(memory, first, columns, columns);
-      for (int64_t i = 0; i < columns; ++i) square.SetReal(i, i, 1);
-    }
+    if (identity) strips_.SetDiagonal(memory, strip, q.columns);
     targets[strip - bundle.begin] = {memory, static_cast<size_t>(columns), static_cast<size_t>(first),
                                      static_cast<size_t>(dense ? problem_.reflectors() : first + columns)};
   }

@@ -1,6 +1,4 @@
-// Blocked, left-looking Householder QR of one matrix. A bundle of strips is loaded, meets every earlier block
-// reflector while it stays in cache, is factored and is stored. Bundles are the tasks of the threads, and a strip's
-// arithmetic is the same whichever bundle it is in.
+// Blocked, left-looking Householder QR of one matrix.
 #pragma once
 
 #include <atomic>
@@ -9,7 +7,7 @@
 
 #include "core/function_ref.h"
 #include "ops/linalg/qr/factorization.h"
-#include "ops/linalg/strips.h"
+#include "ops/linalg/strip_sweep.h"
 
 namespace laneops {
 
@@ -23,10 +21,8 @@ class StripQr final : public Factorization {
   const char* path() const override { return problem_.pivoting ? "pivoted Householder" : "blocked Householder"; }
 
  private:
-  // Strips [begin, end) and the memory to work on them in. The strips of B are numbered after those of A.
-  struct Bundle {
-    int64_t begin;
-    int64_t end;
+  // With the memory to work on it in. The strips of B are numbered after those of A.
+  struct Bundle : laneops::Bundle {
     QrMemory memory;
   };
 
@@ -46,8 +42,7 @@ class StripQr final : public Factorization {
   const int64_t panels_;
   const int64_t a_strips_;
   const int64_t all_strips_;
-  int threads_;
-  int64_t bundle_size_;
+  const StripSweep sweep_;
   int64_t worker_bytes_;  // the scratch of one thread: that of Copy, then a bundle
   // In the state, after the strips.
   int64_t triangles_;

@@ -49,15 +49,20 @@ void TallQr::Factor(const QrOperands& operands, int64_t first, int64_t /*count*/
   const int64_t n = problem_.columns;
   const Matrices a = operands.a.From(first);
   const Matrices b = operands.b.From(first);
+  // The stack's share of the residual comes first.
+  const Matrices residual = operands.residual.From(first);
+  const int64_t stack_residual_rows = stack_qr_->problem().rows - n;
   const QrOperands stack = {.a = Stack(memory, problem_.columns, a_stack_),
                             .b = Stack(memory, problem_.b_columns, b_stack_),
                             .r = operands.r.From(first),
                             .c = operands.c.From(first),
+                            .residual = residual.RowBlocks(0, stack_residual_rows),
                             .permutation = operands.permutation.From(first)};
   const QrOperands blocks = {.a = a.RowBlocks(head_rows_, blocks_.rows),
                              .b = b.RowBlocks(head_rows_, blocks_.rows),
                              .r = stack.a.RowBlocks(head_rows_, n),
-                             .c = stack.b.RowBlocks(head_rows_, n)};
+                             .c = stack.b.RowBlocks(head_rows_, n),
+                             .residual = residual.RowBlocks(stack_residual_rows, blocks_.rows - n)};
   Copy(a.RowBlocks(0, head_rows_), stack.a.RowBlocks(0, head_rows_), memory.scratch);
   Copy(b.RowBlocks(0, head_rows_), stack.b.RowBlocks(0, head_rows_), memory.scratch);
   ForEachGroup(memory,
