@@ -41,13 +41,14 @@ HWY_INLINE hn::Vec<D> LoadFew(D d, const hn::TFromD<D>* in, size_t count) {
   return hn::BitCast(d, hn::Load(hn::RebindToUnsigned<D>(), padded));
 }
 
-template <class Op>
+// The input may be of a narrower type, `In`, which Prepare then widens.
+template <class Op, class In = Op::Lane>
 class Folder {
  public:
   using T = Op::Lane;
 
   static void Fold(Op op, const void* in, const FoldBlock& block, void* out) {
-    const auto* from = static_cast<const T*>(in);
+    const auto* from = static_cast<const In*>(in);
     auto* to = static_cast<T*>(out);
     if (block.layout == FoldBlock::Layout::kRows) {
       if (block.depth > kShortRow * kWide) return LongRows(op, from, block, to);
@@ -59,7 +60,7 @@ class Folder {
     }
     const bool is_packed = block.layout == FoldBlock::Layout::kPackedColumns;
     for (size_t i = 0; i < block.outer; ++i) {
-      const T* const columns = from + (static_cast<ptrdiff_t>(i) * block.outer_stride);
+      const In* const columns = from + (static_cast<ptrdiff_t>(i) * block.outer_stride);
       if (is_packed) {
         PackedColumns(op, columns, block.depth, block.inner, to + (i * block.inner));
       } else {
@@ -93,12 +94,12 @@ class Folder {
   static_assert(kTree * kChain == FoldBlock::kMaxColumnDepth);
 
   template <class Tag>
-  static HWY_INLINE hn::Vec<Tag> Load(Op op, Tag d, const T* in) {
-    return op.Prepare(hn::LoadU(d, in));
+  static HWY_INLINE hn::Vec<Tag> Load(Op op, Tag /*d*/, const In* in) {
+    return op.Prepare(hn::LoadU(hn::Rebind<In, Tag>(), in));
   }
 
   template <ptrdiff_t kCount = kTree>
-  static HWY_INLINE V Tree(Op op, const T* in, ptrdiff_t stride) {
+  static HWY_INLINE V Tree(Op op, const In* in, ptrdiff_t stride) {
     if constexpr (kCount == 1) {
       return Load(op, D(), in);
     } else {
@@ -152,9 +153,9 @@ class Folder {
   }
 
   // Rows of 16 bytes without gaps, which whole vectors can be loaded across.
-  static void AdjacentRows(Op op, const T* in, size_t rows, T* out) {
+  static void AdjacentRows(Op op, const In* in, size_t rows, T* out) {
     ForEachPiece(rows, kWide, [&](size_t row) HWY_ATTR {
-      const T* const first = in + (row * kNarrow);
+      const In* const first = in + (row * kNarrow);
       V totals = Pairs(Load(op, D(), first), Load(op, D(), first + kWide));
       if constexpr (kNarrow == 4) {
         totals = Pairs(totals, Pairs(Load(op, D(), first + (2 * kWide)), Load(op, D(), first + (3 * kWide))));
@@ -165,7 +166,7 @@ class Folder {
 
   // Folds all of a row but its last vector, which starts at `last`.
   template <class Tag>
-  static HWY_INLINE hn::Vec<Tag> RowUpTo(Op op, Tag d, const T* row, size_t last) {
+  static HWY_INLINE hn::Vec<Tag> RowUpTo(Op op, Tag d, const In* row, size_t last) {
     constexpr size_t kStep = hn::MaxLanes(Tag());
     auto total = hn::Set(d, Op::kIdentity);
     size_t i = 0;
@@ -179,16 +180,16 @@ class Folder {
   // Folds `groups` groups of rows that are `stride` apart. One loop over a whole group has the least overhead, but
   // with all but the shortest rows it hides from the CPU's prefetcher that memory is being read in order.
   template <bool kOneLoop, class Tag>
-  static HWY_NOINLINE void RowGroups(Op op, Tag d, const T* in, size_t length, ptrdiff_t stride, size_t groups,
+  static HWY_NOINLINE void RowGroups(Op op, Tag d, const In* in, size_t length, ptrdiff_t stride, size_t groups,
                                      T* out) {
     constexpr size_t kStep = hn::MaxLanes(Tag());
     const auto last_lanes = LastLanes(d, length);
     const size_t last = length - kStep;
-    const auto end_of = [&](const T* row) HWY_ATTR { return Only(last_lanes, Load(op, d, row + last)); };
+    const auto end_of = [&](const In* row) HWY_ATTR { return Only(last_lanes, Load(op, d, row + last)); };
     HWY_UNROLL(1)
     for (size_t group = 0; group != groups; ++group) {
-      const T* const first = in + (static_cast<ptrdiff_t>(group * kRowGroup) * stride);
-      const T* const rows[kRowGroup] = {first, first + stride, first + (2 * stride), first + (3 * stride)};
+      const In* const first = in + (static_cast<ptrdiff_t>(group * kRowGroup) * stride);
+      const In* const rows[kRowGroup] = {first, first + stride, first + (2 * stride), first + (3 * stride)};
       hn::Vec<Tag> sums[kRowGroup];
       if constexpr (kOneLoop) {
         for (size_t r = 0; r < kRowGroup; ++r) sums[r] = end_of(rows[r]);
@@ -209,7 +210,7 @@ class Folder {
   }
 
   template <bool kOneLoop, class Tag>
-  static void ShortRows(Op op, Tag d, const T* in, const FoldBlock& block, T* out) {
+  static void ShortRows(Op op, Tag d, const In* in, const FoldBlock& block, T* out) {
     RowGroups<kOneLoop>(op, d, in, block.depth, block.outer_stride, block.outer / kRowGroup, out);
     HWY_UNROLL(1)
     for (size_t row = block.outer / kRowGroup * kRowGroup; row < block.outer; ++row) {
@@ -218,7 +219,7 @@ class Folder {
   }
 
   // Folds at most kChain trees, and what follows them, into one vector. A vector may be loaded from before `in`.
-  static HWY_INLINE V Chain(Op op, const T* in, size_t length) {
+  static HWY_INLINE V Chain(Op op, const In* in, size_t length) {
     V trees = hn::Set(D(), Op::kIdentity);
     size_t i = 0;
     HWY_UNROLL(1)
@@ -234,10 +235,10 @@ class Folder {
 
   // Chains are combined pairwise, as a binary counter carries. Recursion would be shorter, but clang 21 miscompiles it
   // for WebAssembly.
-  static void LongRows(Op op, const T* in, const FoldBlock& block, T* out) {
+  static void LongRows(Op op, const In* in, const FoldBlock& block, T* out) {
     constexpr size_t kChainLength = kChain * kTree * kWide;
     for (size_t row = 0; row < block.outer; ++row) {
-      const T* const first = in + (static_cast<ptrdiff_t>(row) * block.outer_stride);
+      const In* const first = in + (static_cast<ptrdiff_t>(row) * block.outer_stride);
       V pending[std::bit_width(FoldBlock::kMaxRowDepth / kChainLength)];
       size_t count = 0;
       for (size_t chain = 0, done = 0; done < block.depth; ++chain, done += kChainLength) {
@@ -253,9 +254,9 @@ class Folder {
   }
 
   // Whole vectors of columns. Reading a few rows from end to end at a time suits the prefetcher.
-  static HWY_NOINLINE void WholeColumns(Op op, const T* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
+  static HWY_NOINLINE void WholeColumns(Op op, const In* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
     for (size_t row = 0; row < depth; row += kTree) {
-      const T* const first = in + (static_cast<ptrdiff_t>(row) * stride);
+      const In* const first = in + (static_cast<ptrdiff_t>(row) * stride);
       const auto add_to_columns = [&](auto fold_rows) HWY_ATTR {
         HWY_UNROLL(1)
         for (size_t i = 0; i < width; i += kWide) {
@@ -264,24 +265,24 @@ class Folder {
         }
       };
       if (const auto left = static_cast<ptrdiff_t>(depth - row); left < static_cast<ptrdiff_t>(kTree)) {
-        add_to_columns([&](const T* column) HWY_ATTR {
+        add_to_columns([&](const In* column) HWY_ATTR {
           V rows = Load(op, D(), column);
           HWY_UNROLL(1)
           for (ptrdiff_t r = 1; r < left; ++r) rows = Op::Combine(rows, Load(op, D(), column + (r * stride)));
           return rows;
         });
       } else {
-        add_to_columns([&](const T* column) HWY_ATTR { return Tree(op, column, stride); });
+        add_to_columns([&](const In* column) HWY_ATTR { return Tree(op, column, stride); });
       }
     }
   }
 
-  static HWY_NOINLINE void Columns(Op op, const T* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
+  static HWY_NOINLINE void Columns(Op op, const In* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
     if (width < kWide) {
-      using Bits = hwy::MakeUnsigned<T>;
-      HWY_ALIGN T padded[FoldBlock::kMaxColumnDepth * kWide];
+      using Bits = hwy::MakeUnsigned<In>;
+      HWY_ALIGN In padded[FoldBlock::kMaxColumnDepth * kLanesOf<In>];
       PadRows(reinterpret_cast<const Bits*>(in), depth, width, stride, reinterpret_cast<Bits*>(padded));
-      return WholeColumns(op, padded, depth, kWide, kWide, out);
+      return WholeColumns(op, padded, depth, kWide, kLanesOf<In>, out);
     }
     WholeColumns(op, in, depth, width / kWide * kWide, stride, out);
     if (width % kWide != 0) WholeColumns(op, in + width - kWide, depth, kWide, stride, out + width - kWide);
@@ -289,7 +290,7 @@ class Folder {
 
   // Narrow rows without gaps, such as RGB pixels, are folded as fewer and wider ones, whose result is then halved
   // until it is one row.
-  static void PackedColumns(Op op, const T* in, size_t depth, size_t width, T* out) {
+  static void PackedColumns(Op op, const In* in, size_t depth, size_t width, T* out) {
     size_t wide = width;
     size_t wide_depth = depth;
     for (; wide < kPackedWidth && wide_depth >= 2 * kTree; wide_depth /= 2) wide *= 2;

@@ -42,9 +42,23 @@ void KeysToRanks(void* keys, size_t count, const KeyOrder& order) {
 }
 
 template <class T>
+HWY_NOINLINE size_t LocateNaN(KeyOp<T> op, const T* row, size_t length) {
+  size_t i = SkipBelow(op, row, 0, length, op.TopRank());
+  while (hn::GetLane(op.Prepare(hn::LoadU(hn::CappedTag<T, 1>(), row + i))) < op.TopRank()) ++i;
+  return i;
+}
+
+// Looks for the extreme's own bits, which takes no keys. Those of a zero may have either sign.
+template <class T>
 HWY_INLINE size_t LocateInRow(KeyOp<T> op, const T* row, size_t length, T rank) {
-  for (size_t first = length > 2 * kStretch ? SkipBelow(op, row, 0, length, rank) : 0;; first += kStretch) {
-    const uint64_t found = Reaching(op, row + first, std::min(kStretch, length - first), first, rank);
+  const hn::ScalableTag<T> d;
+  const bool is_float = op.bias != 0;
+  if (is_float && rank == op.TopRank()) return LocateNaN(op, row, length);
+  const auto telling = hn::Set(d, is_float && rank == ~op.bias ? hwy::LimitsMax<T>() : T{-1});
+  const auto wanted = hn::And(op.ValueOf(hn::Set(d, rank)), telling);
+  for (size_t first = 0;; first += kStretch) {
+    const uint64_t found = Passing(row + first, std::min(kStretch, length - first),
+                                   [&](auto bits) HWY_ATTR { return hn::Eq(hn::And(bits, telling), wanted); });
     if (found != 0) return first + std::countr_zero(found);
   }
 }

@@ -40,7 +40,11 @@ struct KeyOp {
 
   template <class V>
   HWY_INLINE V MirrorNegatives(V bits) const {
-    return hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), hn::Set(hn::DFromV<V>(), if_negative)));
+    const hn::DFromV<V> d;
+    // V8 has no quick arithmetic shift of 64 bits.
+    const V signs = HWY_ARCH_WASM && sizeof(T) == 8 ? hn::VecFromMask(d, hn::Lt(bits, hn::Set(d, zero)))
+                                                    : hn::BroadcastSignBit(bits);
+    return hn::Xor(bits, hn::And(signs, hn::Set(d, if_negative)));
   }
 
   template <class V>
@@ -49,11 +53,13 @@ struct KeyOp {
     return MirrorNegatives(hn::Xor(hn::Add(key, hn::Set(d, bias)), hn::Set(d, flip)));
   }
 
+  HWY_INLINE T TopRank() const { return hwy::LimitsMax<T>() - (bias > 0 ? (2 * bias) - 1 : 0); }
+
   // The least key of an equal element. Only floats have a bias, and theirs is odd.
   template <class V>
   HWY_INLINE V RankOf(V key) const {
     const hn::DFromV<V> d;
-    const V first_nan = hn::Set(d, hwy::LimitsMax<T>() - (bias > 0 ? (2 * bias) - 1 : 0));
+    const V first_nan = hn::Set(d, TopRank());
     const V first_number = hn::Set(d, hwy::LimitsMin<T>() - (bias < 0 ? 2 * bias : 0));
     const V lowered = hn::Sub(key, hn::IfThenElseZero(hn::Eq(key, hn::Set(d, -bias)), hn::Set(d, bias & 1)));
     return hn::IfThenElse(hn::Gt(key, first_nan), first_nan,
@@ -63,28 +69,35 @@ struct KeyOp {
   T if_negative;
   T flip;
   T bias;
+  T zero = hn::GetLane(Constant(hn::ScalableTag<T>(), 0));
 };
 
 // The elements that one branch decides on: a row of a few classes then takes no wrong guess.
 constexpr size_t kStretch = 64;
 
-// Bit i says whether element i has a key of at least `least`. `count` is at most kStretch, and `before` more elements
-// may be read ahead of `in`.
-template <class T>
-HWY_INLINE uint64_t Reaching(KeyOp<T> op, const T* in, size_t count, size_t before, T least) {
+// Bit i says whether element i passes `test`, which gives a vector's mask. `count` is from 1 to kStretch.
+template <class T, class Test>
+HWY_INLINE uint64_t Passing(const T* in, size_t count, Test test) {
   const hn::ScalableTag<T> d;
   constexpr size_t kLanes = kLanesOf<T>;
-  const auto below = [&](auto bits)
-                         HWY_ATTR { return hn::BitsFromMask(d, hn::Lt(op.Prepare(bits), hn::Set(d, least))); };
+  if (count < kLanes) return hn::BitsFromMask(d, test(LoadFew(d, in, count))) & ((uint64_t{1} << count) - 1);
   uint64_t found = 0;
-  size_t i = 0;
-  HWY_UNROLL(1)
-  for (; i + kLanes <= count; i += kLanes) found |= below(hn::LoadU(d, in + i)) << i;
-  if (i != count) {
-    found |= before + count < kLanes ? below(LoadFew(d, in, count))
-                                     : below(hn::LoadU(d, in + count - kLanes)) >> (i + kLanes - count) << i;
+  if constexpr (kLanes == 4 && sizeof(T) == 4) {
+    // Narrow vectors are packed first, and leave together.
+    if (count >= 4 * kLanes) {
+      const hn::Repartition<int16_t, decltype(d)> d_halves;
+      const hn::Repartition<int8_t, decltype(d)> d_bytes;
+      const auto lanes = [&](size_t i) HWY_ATTR { return hn::VecFromMask(d, test(hn::LoadU(d, in + i))); };
+      const auto pair = [&](size_t i) HWY_ATTR { return hn::OrderedDemote2To(d_halves, lanes(i), lanes(i + kLanes)); };
+      ForEachPiece(count, 4 * kLanes, [&](size_t i) HWY_ATTR {
+        const auto bytes = hn::OrderedDemote2To(d_bytes, pair(i), pair(i + (2 * kLanes)));
+        found |= hn::BitsFromMask(d_bytes, hn::MaskFromVec(bytes)) << i;
+      });
+      return found;
+    }
   }
-  return ~found & (~uint64_t{0} >> (kStretch - count));
+  ForEachPiece(count, kLanes, [&](size_t i) HWY_ATTR { found |= hn::BitsFromMask(d, test(hn::LoadU(d, in + i))) << i; });
+  return found;
 }
 
 // Passes over elements from `first` on whose keys are all below `least`, a few vectors at a time. Returns where it

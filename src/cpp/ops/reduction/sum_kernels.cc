@@ -1,5 +1,6 @@
 #include "ops/reduction/sum_kernels.h"
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -9,6 +10,7 @@
 #include "hwy/foreach_target.h"
 // These must follow foreach_target.h.
 #include "hwy/highway.h"
+#include "simd/codecs-inl.h"
 #include "simd/fold-inl.h"
 #include "simd/planes-inl.h"
 #include "simd/target.h"
@@ -99,6 +101,105 @@ constexpr SumKernels::OfType kKernelsOf = {
     .divide_scaled = &DivideScaled<T>,
 };
 
+template <class V>
+HWY_INLINE auto WidenedBits(V halves) {
+  return hn::PromoteTo(hn::Rebind<int32_t, hn::DFromV<V>>(), halves);
+}
+
+// The factor is a variable, so that one kernel also serves for scaled sums.
+struct BFloat16SumOp : SumOp<float> {
+  template <class V>
+  HWY_INLINE auto Prepare(V halves) const {
+    const hn::Rebind<float, hn::DFromV<V>> d;
+    return hn::Mul(hn::BitCast(d, hn::ShiftLeft<16>(WidenedBits(halves))), hn::Set(d, factor));
+  }
+
+  float factor;
+};
+
+template <bool kScaled>
+void SumBFloat16(const void* in, const FoldBlock& block, void* sums) {
+  Folder<BFloat16SumOp, int16_t>::Fold({{}, kScaled ? kOverflowScale : 1}, in, block, sums);
+}
+
+// Where the CPU cannot convert, the fields of a float16 are only moved to a float32's places. That divides every finite
+// value by kFloat16Unit, exactly.
+constexpr float kFloat16Unit = 0x1p112F;
+constexpr int16_t kFloat16Exponent = 0x7C00;
+
+struct Float16SumOp : SumOp<float> {
+  template <class V>
+  HWY_INLINE auto Prepare(V halves) const {
+    const hn::Rebind<float, hn::DFromV<V>> d;
+    if constexpr (kConvertsFloat16) {
+      return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, decltype(d)>(), halves));
+    } else {
+      const auto shifted = hn::ShiftLeft<13>(WidenedBits(halves));
+      return hn::BitCast(d, hn::And(shifted, hn::Set(hn::DFromV<decltype(shifted)>(), fields)));
+    }
+  }
+
+  int32_t fields;  // a variable, which V8 keeps in a register
+};
+
+// May say so of a short line that has none.
+HWY_NOINLINE bool HasSpecials(const int16_t* in, size_t count) {
+  const hn::ScalableTag<int16_t> d;
+  constexpr size_t kStep = kLanesOf<int16_t>;
+  if (count < 4 * kStep) return true;
+  const auto all_set = Constant(d, kFloat16Exponent);
+  const auto exponents = [&](size_t i) HWY_ATTR { return hn::And(hn::LoadU(d, in + i), all_set); };
+  auto top = hn::Zero(d);
+  ForEachPiece(count, 4 * kStep, [&](size_t i) HWY_ATTR {
+    top = hn::Max(top, hn::Max(hn::Max(exponents(i), exponents(i + kStep)),
+                               hn::Max(exponents(i + (2 * kStep)), exponents(i + (3 * kStep)))));
+  });
+  return !hn::AllFalse(d, hn::Eq(top, all_set));
+}
+
+// Adds the infinities and NaNs of a line to the sums, which are `step` apart.
+HWY_INLINE void AddSpecials(const int16_t* in, size_t count, size_t step, float* sums) {
+  constexpr int kFraction = 0x3FF;
+  HWY_UNROLL(1)
+  for (size_t i = 0; i < count; ++i) {
+    const int16_t bits = LoadUnaligned(in + i);
+    if ((bits & kFloat16Exponent) != kFloat16Exponent) continue;
+    sums[i * step] += (bits & kFraction) != 0 ? NAN : std::copysign(INFINITY, static_cast<float>(bits));
+  }
+}
+
+void SumFloat16(const void* in, const FoldBlock& block, void* sums) {
+  const hn::ScalableTag<int32_t> d_bits;
+  const int32_t fields = hn::GetLane(Constant(d_bits, static_cast<int32_t>(0x8FFFE000)));
+  Folder<Float16SumOp, int16_t>::Fold({{}, fields}, in, block, sums);
+  if constexpr (kConvertsFloat16) return;
+  const auto unit = Constant(hn::ScalableTag<float>(), kFloat16Unit);
+  ForEachResult<float>(block.results(), [&](PlaneCursor<float> at) HWY_ATTR { at.Store(hn::Mul(at[sums], unit), sums); });
+
+  const auto* const halves = static_cast<const int16_t*>(in);
+  const bool is_of_rows = block.layout == FoldBlock::Layout::kRows;
+  const size_t length = is_of_rows ? block.depth : block.inner;
+  const size_t lines = is_of_rows ? 1 : block.depth;
+  const bool is_dense = (lines == 1 || block.depth_stride == block.Dense().depth_stride) &&
+                        (block.outer == 1 || block.outer_stride == block.Dense().outer_stride);
+  if (is_dense && !HasSpecials(halves, block.elements())) return;
+  for (size_t slab = 0; slab < block.outer; ++slab) {
+    for (size_t line = 0; line < lines; ++line) {
+      const int16_t* const first = halves + (static_cast<ptrdiff_t>(slab) * block.outer_stride) +
+                                   (static_cast<ptrdiff_t>(line) * block.depth_stride);
+      if (!HasSpecials(first, length)) continue;
+      AddSpecials(first, length, is_of_rows ? 0 : 1, static_cast<float*>(sums) + (slab * block.inner));
+    }
+  }
+}
+
+constexpr SumKernels::OfType InFloat32(FoldKernel sum, FoldKernel sum_scaled) {
+  SumKernels::OfType kernels = kKernelsOf<float>;
+  kernels.sum = sum;
+  kernels.sum_scaled = sum_scaled;
+  return kernels;
+}
+
 // The sums are widened where they lie, from the last.
 void SumInt32(const void* in, const FoldBlock& block, void* sums) {
   Sum<int32_t>(in, block, sums);
@@ -123,7 +224,9 @@ const SumKernels* SumTable() {
   static constexpr SumKernels kTable = {
       .float32 = kKernelsOf<float>,
       .float64 = kKernelsOf<double>,
-      .sum_int32 = &SumInt32,
+      .float16 = InFloat32(&SumFloat16, nullptr),
+.bfloat16 = InFloat32(&SumBFloat16<false>, &SumBFloat16<true>),
+.sum_int32 = &SumInt32,
       .sum_int64 = &Sum<int64_t>,
       .integer_sums = {.identity = {0, 0}, .merge = &AddIntegerSums},
   };

@@ -32,7 +32,7 @@ class FloatSumPlan final : public Reduction {
     std::byte* const results = group.plane(2);
     const auto factor = static_cast<double>(repeats());
     sum_with(kernels_.sum);
-    if (!kernels_.divide(sums[0], group.count(), divisor_, factor, results)) {
+    if (!kernels_.divide(sums[0], group.count(), divisor_, factor, results) && kernels_.sum_scaled != nullptr) {
       sum_with(kernels_.sum_scaled);
       kernels_.divide_scaled(sums[0], group.count(), divisor_, factor, results);
     }
@@ -82,7 +82,8 @@ PlanPtr PlanFloatSum(const View& x, DType terms, const View& out, bool averages,
     nest.axes.insert(0, {.extent = 2, .tile = 1, .strides = {size(input), size(result)}});
     nest.FollowMemoryOf(0);
   }
-  return MakePlan<FloatSumPlan>(nest, Steps(input).CastTo(RealOf(terms)).CastTo(compute), Steps(compute).CastTo(result),
+  const DType summed = compute == kFloat32 && kHalves.Has(terms) ? terms : compute;
+  return MakePlan<FloatSumPlan>(nest, Steps(input).CastTo(RealOf(terms)).CastTo(summed), Steps(compute).CastTo(result),
                                 averages, threads);
 }
 

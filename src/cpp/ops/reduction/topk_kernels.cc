@@ -62,9 +62,12 @@ void Search(const void* in, size_t count, int64_t first_index, const KeyOrder& o
     const auto least_key = static_cast<T>(std::clamp<int64_t>(least, hwy::LimitsMin<T>(), hwy::LimitsMax<T>()));
     first = SkipBelow(op, row, first, count, least_key);
     if (first == count) break;
+    const size_t stretch = std::min(kStretch, count - first);
+    const uint64_t below = Passing(row + first, stretch, [&](auto bits) HWY_ATTR {
+      return hn::Lt(op.Prepare(bits), hn::Set(hn::ScalableTag<T>(), least_key));
+    });
     HWY_UNROLL(1)
-    for (uint64_t found = Reaching(op, row + first, std::min(kStretch, count - first), first, least_key); found != 0;
-         found &= found - 1) {
+    for (uint64_t found = ~below & (~uint64_t{0} >> (kStretch - stretch)); found != 0; found &= found - 1) {
       const size_t index = first + std::countr_zero(found);
       const auto key = op.Prepare(hn::LoadU(hn::CappedTag<T, 1>(), row + index));
       best.Offer({hn::GetLane(op.RankOf(key)), first_index + static_cast<int64_t>(index)});
