@@ -96,7 +96,8 @@ HWY_INLINE uint64_t Passing(const T* in, size_t count, Test test) {
       return found;
     }
   }
-  ForEachPiece(count, kLanes, [&](size_t i) HWY_ATTR { found |= hn::BitsFromMask(d, test(hn::LoadU(d, in + i))) << i; });
+  ForEachPiece(count, kLanes,
+               [&](size_t i) HWY_ATTR { found |= hn::BitsFromMask(d, test(hn::LoadU(d, in + i))) << i; });
   return found;
 }
 

@@ -174,7 +174,8 @@ void SumFloat16(const void* in, const FoldBlock& block, void* sums) {
   Folder<Float16SumOp, int16_t>::Fold({{}, fields}, in, block, sums);
   if constexpr (kConvertsFloat16) return;
   const auto unit = Constant(hn::ScalableTag<float>(), kFloat16Unit);
-  ForEachResult<float>(block.results(), [&](PlaneCursor<float> at) HWY_ATTR { at.Store(hn::Mul(at[sums], unit), sums); });
+  ForEachResult<float>(block.results(),
+                       [&](PlaneCursor<float> at) HWY_ATTR { at.Store(hn::Mul(at[sums], unit), sums); });
 
   const auto* const halves = static_cast<const int16_t*>(in);
   const bool is_of_rows = block.layout == FoldBlock::Layout::kRows;
@@ -225,8 +226,8 @@ const SumKernels* SumTable() {
       .float32 = kKernelsOf<float>,
       .float64 = kKernelsOf<double>,
       .float16 = InFloat32(&SumFloat16, nullptr),
-.bfloat16 = InFloat32(&SumBFloat16<false>, &SumBFloat16<true>),
-.sum_int32 = &SumInt32,
+      .bfloat16 = InFloat32(&SumBFloat16<false>, &SumBFloat16<true>),
+      .sum_int32 = &SumInt32,
       .sum_int64 = &Sum<int64_t>,
       .integer_sums = {.identity = {0, 0}, .merge = &AddIntegerSums},
   };
