@@ -1,29 +1,37 @@
 // The command line.
 import { parseArgs } from "node:util";
-import { randomRows } from "./problems/random-rows.ts";
-import { nameOf, type Row, twinOf } from "./problems/row.ts";
-import { ROWS } from "./problems/rows.ts";
-import { INTERFACES, type Interface } from "./report/results.ts";
+import { FAMILIES } from "./problems/families.ts";
+import { randomFamilies } from "./problems/random-rows.ts";
+import { type Duel, type Family, INTERFACES, type Interface, isDuel, type Row } from "./problems/row.ts";
 
 export const USAGE = `Usage: npm run bench -- [PATTERN] [OPTION...]
 
-Measures the rows whose names match the regular expression PATTERN, and the twins that they are compared with.
+Measures the rows that match the regular expression PATTERN, by their names or by their family's title.
 
-  -i, --interface LIST  any of plan, call and c, separated by commas (default: all)
+  -i, --interface LIST  any of call, plan and c, separated by commas (default: those that each row has)
       --no-peers        time laneops alone, compare it with the peers' saved times, and save nothing
+      --all-peers       show every peer's time, not only the fastest's
       --no-build        use what is already built
-      --random COUNT    draw rows at random and list the slowest (default interfaces: plan,c)
+      --preset NAME     the CMake preset of the native library (default: native)
+      --random COUNT    draw rows at random and list the worst; with --peers, against those too
       --seed NUMBER     for --random (default: 1)
       --list            print the names of the rows
       --saved           measure nothing, and show the saved results
-      --write           rewrite the tables of docs/performance.md from the saved results
+      --write           then rewrite docs/performance*.md from the saved results
   -h, --help`;
 
+/** A row, and the interfaces to measure it through. */
+export interface Choice {
+  row: Row | Duel;
+  faces: Interface[];
+}
+
 export interface Options {
-  rows: Row[];
-  interfaces: Interface[];
+  families: Family<Choice>[];
   peers: boolean;
+  "all-peers": boolean;
   build: boolean;
+  preset: string;
   random: boolean;
   list: boolean;
   saved: boolean;
@@ -42,11 +50,17 @@ function interfaceNamed(name: string): Interface {
   return face;
 }
 
-function selectRows(rows: Row[], pattern: string): Row[] {
-  const matches = rows.filter((row) => new RegExp(pattern).test(nameOf(row)));
-  if (matches.length === 0) throw new Error(`no row matches /${pattern}/; --list prints their names`);
-  const names = new Set(matches.flatMap((row) => [row, twinOf(row) ?? row]).map(nameOf));
-  return rows.filter((row) => names.has(nameOf(row)));
+export function choose(families: Family[], pattern = /^/, asked?: Interface[]): Family<Choice>[] {
+  const chosen = families.map((family) => {
+    const rows = family.rows
+      .filter(({ name }) => pattern.test(name) || pattern.test(family.title))
+      .map((row): Choice => {
+        if (isDuel(row)) return { row, faces: (asked ?? INTERFACES).filter((face) => face === "call") };
+        return { row, faces: asked ?? row.interfaces ?? family.interfaces };
+      });
+    return { ...family, rows: rows.filter(({ faces }) => faces.length > 0) };
+  });
+  return chosen.filter(({ rows }) => rows.length > 0);
 }
 
 export function parseOptions(): Options {
@@ -55,8 +69,10 @@ export function parseOptions(): Options {
     allowNegative: true,
     options: {
       interface: { type: "string", short: "i" },
-      peers: { type: "boolean", default: true },
+      peers: { type: "boolean" },
+      "all-peers": { type: "boolean", default: false },
       build: { type: "boolean", default: true },
+      preset: { type: "string", default: "native" },
       random: { type: "string" },
       seed: { type: "string", default: "1" },
       list: { type: "boolean", default: false },
@@ -65,15 +81,11 @@ export function parseOptions(): Options {
       help: { type: "boolean", short: "h", default: false },
     },
   });
-  const { random, seed, interface: faces = random ? "plan,c" : INTERFACES.join(), ...flags } = values;
-  const peers = flags.peers && !random;
-  if (flags.write && !peers) throw new Error("--write needs a run with peers, on the fixed rows");
-  const rows = random ? randomRows(wholeNumber("random", random), wholeNumber("seed", seed)) : ROWS;
-  return {
-    ...flags,
-    peers,
-    random: Boolean(random),
-    rows: selectRows(rows, positionals.join(" ")),
-    interfaces: faces.split(",").map(interfaceNamed),
-  };
+  const { random, seed, interface: faces, peers = !random, ...flags } = values;
+  if (flags.write && (random || !peers)) throw new Error("--write needs a run with peers, on the fixed rows");
+  const all = random ? randomFamilies(wholeNumber("random", random), wholeNumber("seed", seed)) : FAMILIES;
+  const pattern = new RegExp(positionals.join(" "));
+  const families = choose(all, pattern, faces?.split(",").map(interfaceNamed));
+  if (families.length === 0) throw new Error(`no row matches ${pattern}; --list prints their names`);
+  return { ...flags, peers, random: Boolean(random), families };
 }

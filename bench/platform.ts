@@ -33,12 +33,12 @@ function condaVersions(prefix: string): [string, string][] {
     .map(({ name, version }) => [name, version]);
 }
 
-export async function nativePlatform(worker: Worker): Promise<Platform> {
+export async function nativePlatform(worker: Worker, folder: string): Promise<Platform> {
   // Eigen comes with the toolchain.
   const prefixes = [worker.environment, process.env.CMAKE_PREFIX_PATH ?? worker.environment];
   return {
     target: await worker.ask("target"),
     versions: Object.fromEntries(prefixes.flatMap(condaVersions)),
-    tile: JSON.parse(output("build/native/bench/bench_tile")),
+    tile: JSON.parse(output(join(folder, "bench_tile"))),
   };
 }

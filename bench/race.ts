@@ -1,16 +1,15 @@
 // Times contenders in turns, so that a drifting machine treats them alike.
-import { isLinalg, type Row } from "./problems/row.ts";
 import { isPeer } from "./report/results.ts";
 
-const WARM_UP_SECONDS = 0.04;
+const WARM_UP_SECONDS = 0.025;
 const SAMPLE_SECONDS = 0.001;
-const ROUND_SECONDS = 0.008;
+const ROUND_SECONDS = 0.005;
 const ROUNDS = 5;
 /** A contender that has had this long sits out the remaining rounds. */
-const BUDGET_SECONDS = 0.8;
-/** So does a slow peer that is this far behind another. */
+const BUDGET_SECONDS = 0.5;
+/** So does a peer that is this far behind another. */
 const HOPELESS_RATIO = 2.5;
-/** A peer whose checked factorisation took this long is not called again. Other work may just have met fresh pages. */
+/** A peer whose checked call took this long is not called again. */
 const SINGLE_SHOT_SECONDS = 0.7;
 
 export interface Runner {
@@ -48,13 +47,15 @@ class Lane {
 }
 
 /** Seconds per call, by contender. */
-export async function race(row: Row, runners: Runner[]): Promise<Record<string, number>> {
+export async function race(runners: Runner[]): Promise<Record<string, number>> {
   const lanes = runners.map((runner) => new Lane(runner));
   const peers = lanes.filter((lane) => lane.isPeer);
-  const racing = lanes.filter((lane) => !(isLinalg(row) && lane.isPeer && lane.best > SINGLE_SHOT_SECONDS));
+  const racing = lanes.filter((lane) => !(lane.isPeer && (lane.runner.checkedSeconds ?? 0) > SINGLE_SHOT_SECONDS));
   for (const lane of racing) await lane.run(WARM_UP_SECONDS);
   for (let round = 0; round < ROUNDS; round++) {
-    const hopeless = Math.max(WARM_UP_SECONDS, HOPELESS_RATIO * Math.min(...peers.map((lane) => lane.best)));
+    // A quick one gets two rounds first, in case the engine is still optimising it.
+    const quick = round < 2 ? WARM_UP_SECONDS : 0;
+    const hopeless = Math.max(quick, HOPELESS_RATIO * Math.min(...peers.map((lane) => lane.best)));
     for (const lane of racing) {
       if (lane.spent <= BUDGET_SECONDS && !(lane.isPeer && lane.best > hopeless)) await lane.run(ROUND_SECONDS);
     }

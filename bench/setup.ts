@@ -25,12 +25,14 @@ export function installNativePeers(): string {
   return output("scripts/toolchain", "--environment", "bench/native/peers.txt");
 }
 
-export function buildJs(withLinalg: boolean): void {
+export const nativeFolder = (preset: string): string => join(ROOT, "build", preset, "bench");
+
+export function buildJs(withTile: boolean): void {
   run("npm", "run", "--silent", "build");
-  if (withLinalg) run("scripts/build", "wasm", "bench_tile");
+  if (withTile) run("scripts/build", "wasm", "bench_tile");
 }
 
-export function buildNative(withLinalg: boolean, withPeers: boolean): void {
-  const linalg = withPeers ? ["bench_tile", "bench_peers"] : ["bench_tile"];
-  run("scripts/build", "native", "bench_calls", ...(withLinalg ? linalg : []));
+export function buildNative(preset: string, withTile: boolean, withPeers: boolean): void {
+  const tile = withPeers ? ["bench_tile", "bench_peers"] : ["bench_tile"];
+  run("scripts/build", preset, "bench_calls", ...(withTile ? tile : []));
 }

@@ -1,7 +1,7 @@
-// What the JavaScript side times, and how a library's own steps become that.
-import { type Data, type DType, type NumberData, STORAGE } from "../problems/dtypes.ts";
+// What the JavaScript side times.
+import type { Graph, Value } from "../graph/graph.ts";
+import { type Data, STORAGE } from "../problems/dtypes.ts";
 import type { Problem } from "../problems/problem.ts";
-import { flopsOf, nameOf, type Row } from "../problems/row.ts";
 
 export type JsInterface = "plan" | "call";
 
@@ -10,52 +10,13 @@ export interface Contender {
   plan(): unknown;
   /** From typed arrays to new typed arrays. */
   call(): unknown;
-  /** Each makes a call and gives its outputs. Without them, `call` gives those, and stands for `plan` too. */
-  answers?: Record<JsInterface, () => Data[]>;
+  /** Makes one such call and gives the checked result. */
+  answer(face: JsInterface): Data | Promise<Data>;
   dispose(): unknown;
 }
 
-export type PeerProblem = Problem<NumberData>;
-/** Gives nothing for a row that the peer cannot do, or would take too long over. */
-export type Peer = (problem: PeerProblem) => Promise<Contender | undefined>;
-
-export interface Steps<Input, Output> {
-  load(): Input;
-  run(input: Input): Output;
-  /** Waits for a lazy result. */
-  force?(output: Output): Promise<unknown>;
-  read(output: Output): Data[];
-  free(value: Input | Output): void;
-  close?(): void;
-}
-
-export function fromSteps<Input, Output>({ load, run, force, read, free, close }: Steps<Input, Output>): Contender {
-  const resident = load();
-  const forced = async (output: Output) => {
-    await force?.(output);
-    free(output);
-  };
-  return {
-    plan: force ? () => forced(run(resident)) : () => free(run(resident)),
-    call() {
-      const input = load();
-      const output = run(input);
-      const answer = read(output);
-      free(output);
-      free(input);
-      return answer;
-    },
-    dispose() {
-      free(resident);
-      close?.();
-    },
-  };
-}
-
-/** The best peers take seconds over 512 x 512. One larger row, where they take tens of seconds, stands for the rest. */
-export function isAffordable(row: Row): boolean {
-  return flopsOf(row) <= 4e8 || nameOf(row) === "qr float64 1000x1000";
-}
+/** Gives nothing for a row that it cannot do, or would take too long over. `written` is the row as laneops runs it. */
+export type Entrant = (problem: Problem, written: Graph) => Promise<Contender | undefined>;
 
 export function once<T>(make: () => T): () => T {
   let value: T | undefined;
@@ -63,18 +24,21 @@ export function once<T>(make: () => T): () => T {
 }
 
 /** Libraries hold float16 as numbers; the benchmark holds it as bits. */
-export function toLibrary(data: NumberData, dtype: DType): NumberData | Float16Array<ArrayBuffer> {
-  return dtype === "float16" ? new Float16Array(data.buffer) : data;
+export function toLibrary({ data, dtype }: Value): Data | Float16Array<ArrayBuffer> {
+  return dtype === "float16" ? new Float16Array(data.buffer as ArrayBuffer) : data;
 }
 
-/** Also narrows the int32 that stands in for 8-bit integers in some libraries. */
-export function fromLibrary(data: ArrayLike<unknown>, dtype: DType): Data {
-  if (data instanceof Float16Array) return new Uint16Array(data.buffer as ArrayBuffer, data.byteOffset, data.length);
+/** Also narrows the int32 that stands in for smaller integers in some libraries. */
+export function fromLibrary(data: ArrayLike<unknown>, { dtype }: Value): Data {
+  if (data instanceof Float16Array) {
+    return dtype === "float16"
+      ? new Uint16Array(data.buffer as ArrayBuffer, data.byteOffset, data.length)
+      : Float32Array.from(data);
+  }
   const Storage = STORAGE[dtype] as new (data: ArrayLike<unknown>) => Data;
-  return data instanceof Storage ? data : new Storage(data);
-}
-
-/** Zero points as peers add them. */
-export function floatZeroPoints({ scales, zeroPoints }: PeerProblem): Float32Array<ArrayBuffer> {
-  return zeroPoints ? Float32Array.from(zeroPoints) : new Float32Array(scales?.length ?? 0);
+  if (data instanceof Storage) return data;
+  const convert = dtype.endsWith("int64") ? BigInt : Number;
+  return new Storage(
+    typeof data[0] === typeof convert(0) ? data : Array.from(data as ArrayLike<number>, (entry) => convert(entry)),
+  );
 }

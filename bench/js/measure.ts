@@ -1,18 +1,23 @@
 // Checks and times one row in this process, as plans and as plain calls.
-import { check } from "../problems/check.ts";
+import { deepStrictEqual } from "node:assert";
+import type { Graph } from "../graph/graph.ts";
 import type { Data } from "../problems/dtypes.ts";
-import { type Problem, problemOf } from "../problems/problem.ts";
-import { bytesOf, flopsOf, hasLimit, hasPeers, isLinalg } from "../problems/row.ts";
+import type { Problem } from "../problems/problem.ts";
+import type { Duel } from "../problems/row.ts";
 import { type Runner, race } from "../race.ts";
-import { faultOf, LIMIT, OURS, type RowResult, THREADED } from "../report/results.ts";
-import type { Contender, JsInterface, PeerProblem } from "./contender.ts";
-import { laneops } from "./laneops.ts";
+import { faultOf, LIMIT, type Measurement, OURS, PLAIN_LOOP, THREADED } from "../report/results.ts";
+import type { Contender, Entrant, JsInterface } from "./contender.ts";
+import { instanceOf, laneops } from "./laneops.ts";
 
-type Entrant = (problem: Problem) => Promise<Contender | undefined>;
-
-/** Past this, a factorisation is called too few times for the engine to optimise it, so a small one comes first. */
-const PRIMED_FLOPS = 1e8;
-const PRIMING_CALLS = 8;
+/** What measuring a row takes, in either language. */
+export interface Trial {
+  problem: Problem;
+  written: Graph;
+  /** Throws unless the checked result is right. */
+  check(data: Data): void;
+  bytesMoved: number;
+  withPeers: boolean;
+}
 
 function runnerOf(name: string, call: () => unknown, checkedSeconds?: number): Runner {
   return {
@@ -34,62 +39,47 @@ function copyRunner(bytesMoved: number): Runner {
   return runnerOf(LIMIT, () => to.set(from));
 }
 
-async function entrantsOf({ row }: Problem, withPeers: boolean): Promise<Record<string, Entrant>> {
-  const entrants: Record<string, Entrant> = { [OURS]: (problem) => laneops(problem, 1) };
-  if (row.threads) entrants[THREADED] = (problem) => laneops(problem, row.threads);
-  if (!withPeers || !hasPeers(row)) return entrants;
-  const { PEERS } = await import("./peers/index.ts");
-  for (const [name, peer] of Object.entries(PEERS)) entrants[name] = (problem) => peer(problem as PeerProblem);
-  return entrants;
+async function entrantsOf({ problem: { row }, withPeers }: Trial): Promise<Record<string, Entrant>> {
+  const ours: Record<string, Entrant> = { [OURS]: (problem) => laneops(problem, 1) };
+  if (row.threads) return { ...ours, [THREADED]: (problem) => laneops(problem, row.threads) };
+  return withPeers ? { ...ours, ...(await import("./peers/index.ts")).PEERS } : ours;
 }
 
-async function prime(entrant: Entrant, { row }: Problem): Promise<void> {
-  const contender = await entrant(problemOf({ ...row, shape: [60, 60] }));
-  for (let i = 0; i < PRIMING_CALLS; i++) await contender?.call();
-  await contender?.dispose();
-}
-
-/** Gives the seconds that the last call took. */
-async function checkAnswers(
-  problem: Problem,
-  { call, answers }: Contender,
-  interfaces: JsInterface[],
-): Promise<number> {
-  let seconds = 0;
-  for (const answer of answers ? interfaces.map((face) => answers[face]) : [call]) {
-    const start = performance.now();
-    const outputs = await answer();
-    seconds = (performance.now() - start) / 1000;
-    check(problem, outputs as Data[]);
-  }
-  return seconds;
-}
-
-export async function measureJs(problem: Problem, interfaces: JsInterface[], withPeers: boolean): Promise<RowResult> {
-  const { row } = problem;
+export async function measureJs(trial: Trial, faces: JsInterface[]): Promise<Record<string, Measurement>> {
   const faults: Record<string, string> = {};
-  const opened: Contender[] = [];
   const racing: { name: string; contender: Contender; seconds: number }[] = [];
+  await using opened = new AsyncDisposableStack();
 
-  for (const [name, entrant] of Object.entries(await entrantsOf(problem, withPeers))) {
+  for (const [name, entrant] of Object.entries(await entrantsOf(trial))) {
     try {
-      const contender = await entrant(problem);
+      const contender = await entrant(trial.problem, trial.written);
       if (!contender) continue;
-      opened.push(contender);
-      if (isLinalg(row) && flopsOf(row) > PRIMED_FLOPS) await prime(entrant, problem);
-      const seconds = await checkAnswers(problem, contender, interfaces);
+      opened.defer(async () => void (await contender.dispose()));
+      let seconds = 0;
+      // A peer's two interfaces run the same code.
+      for (const face of name === OURS ? faces : faces.slice(0, 1)) {
+        const start = performance.now();
+        const answer = await contender.answer(face);
+        seconds = (performance.now() - start) / 1000;
+        trial.check(answer);
+      }
       racing.push({ name, contender, seconds });
     } catch (error) {
       faults[name] = faultOf(error);
     }
   }
 
-  const result: RowResult = {};
-  for (const face of interfaces) {
+  const result: Record<string, Measurement> = {};
+  for (const face of faces) {
     const runners = racing.map(({ name, contender, seconds }) => runnerOf(name, contender[face], seconds));
-    if (hasLimit(row)) runners.push(copyRunner(bytesOf(row)));
-    result[face] = { seconds: await race(row, runners), faults };
+    result[face] = { seconds: await race([...runners, copyRunner(trial.bytesMoved)]), faults };
   }
-  for (const contender of opened) await contender.dispose();
   return result;
+}
+
+export async function measureDuel({ sides }: Duel): Promise<Measurement> {
+  const { ours, byHand } = sides(await instanceOf(1));
+  if (byHand) deepStrictEqual(ours(), byHand());
+  const rivals = byHand ? [runnerOf(PLAIN_LOOP, byHand)] : [];
+  return { seconds: await race([runnerOf(OURS, ours), ...rivals]), faults: {} };
 }

@@ -1,57 +1,76 @@
-"""MKL, OpenBLAS and Eigen. The loops are in lapack.cc and eigen.cc."""
+"""MKL, OpenBLAS and Eigen. The loops are in the .cc files."""
 
 import ctypes
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator
-from ctypes import byref, c_int32, c_int64, c_void_p
-from functools import partial
+from ctypes import byref, c_bool, c_char_p, c_int32, c_int64, c_void_p
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from problem import ACL_DTYPES, Contender, Problem
+from graph import Contender, Graph, Json, count
 
-LAPACK_FILES = {"MKL": "libmkl_rt.so", "OpenBLAS": "libopenblas.so.0"}
-LAPACK_PREFIXES = {"float32": "s", "float64": "d", "complex64": "c", "complex128": "z"}
-MOST_EIGEN_FLOPS = 3e9
+# Each one's loop, and the library that it calls.
+PEERS = {
+    "MKL": ("RunLapack", "libmkl_rt.so"),
+    "OpenBLAS": ("RunLapack", "libopenblas.so.0"),
+    "MKL compact": ("RunMklCompact", "libmkl_rt.so"),
+    "Eigen": ("RunEigen", None),
+}
+
+
+class Array(ctypes.Structure):
+    _fields_ = [("data", c_void_p), ("stride", c_int64)]
 
 
 class Matrices(ctypes.Structure):
     _fields_ = [
-        *((name, c_void_p) for name in ("a", "b", "q", "out")),
-        *((name, c_int32) for name in ("batch", "m", "n", "dtype")),
+        *((name, c_char_p) for name in ("op", "dtype")),
+        *((name, Array) for name in ("a", "b", "out", "left", "right")),
+        *((name, c_int32) for name in ("batch", "m", "n", "p", "transposes_b")),
     ]
 
 
-class Lapack(ctypes.Structure):
-    _fields_ = [(name, c_void_p) for name in ("geqrf", "orgqr", "gelsy")]
+@cache
+def open_library(path: Path) -> ctypes.CDLL:
+    # Two of them export the same names; each must call its own.
+    return ctypes.CDLL(str(path), os.RTLD_LOCAL | os.RTLD_DEEPBIND)
 
 
-def lapack_routines(file: str, dtype: str) -> Lapack:
-    # Both libraries export the same names; each must call its own.
-    library = ctypes.CDLL(str(Path(sys.prefix, "lib", file)), os.RTLD_LOCAL | os.RTLD_DEEPBIND)
-    names = ("geqrf", "ungqr" if dtype.startswith("complex") else "orgqr", "gelsy")
-    return Lapack(*(ctypes.cast(library[f"{LAPACK_PREFIXES[dtype]}{name}_"], c_void_p) for name in names))
+def matrices_of(graph: Graph) -> Matrices:
+    (node,) = graph.nodes
+    a, b = [*node["inputs"], None][:2]
+    outputs = node["outputs"]
+    m, n = [1, *a["shape"]][-2:]
+    batch = math.prod(a["shape"][:-2])
+
+    def array(value: Json | None) -> Array:
+        return Array(graph.address(value), count(value) // batch) if value else Array()
+
+    left = outputs.get("q") or outputs.get("u") or outputs.get("vectors")
+    arrays = map(array, (a, b, graph.checked, left, outputs.get("vh")))
+    p = count(b) // batch // (n if node["op"] == "matmul" else m) if b else 1
+    transposes_b = node["options"].get("transposeB", False)
+    return Matrices(node["op"].encode(), a["dtype"].encode(), *arrays, batch, m, n, p, transposes_b)
 
 
-def contender(problem: Problem, loop: Callable[..., object]) -> Contender:
-    *batch, m, n = problem.x.shape
-    addresses = (None if a is None else a.ctypes.data for a in (problem.x, problem.b, problem.q, problem.out))
-    matrices = Matrices(*addresses, math.prod(batch), m, n, ACL_DTYPES[problem.dtype])
+def contender(name: str, graph: Graph, build: Path) -> Contender | None:
+    function, file = PEERS[name]
+    loop = open_library(build / "libbench_peers.so")[function]
+    loop.restype = c_bool
+    library = c_void_p(file and open_library(Path(sys.prefix, "lib", file))._handle)
+    matrices = matrices_of(graph)
 
-    def from_column_major() -> list[np.ndarray]:
-        return [a.reshape(*batch, a.shape[-1], a.shape[-2]).mT for a in problem.outputs]
+    def run(calls: int) -> bool:
+        return loop(library, byref(matrices), c_int64(calls))
 
-    answer = from_column_major if problem.op == "qr" else None
-    return Contender(lambda calls: loop(byref(matrices), c_int64(calls)), answer)
+    def answer() -> np.ndarray:
+        result = graph.array(graph.checked)
+        if matrices.op not in (b"qr", b"cholesky"):
+            return result
+        if name == "MKL compact":
+            return np.triu(result) if matrices.op == b"qr" else np.tril(result)
+        return result.reshape(*result.shape[:-2], *result.shape[:-3:-1]).mT
 
-
-def compiled_peers(problem: Problem, build: Path) -> Iterator[tuple[str, Contender]]:
-    if problem.op not in ("qr", "lstsq"):
-        return
-    loops = ctypes.CDLL(str(build / "libbench_peers.so"))
-    for name, file in LAPACK_FILES.items():
-        yield name, contender(problem, partial(loops.RunLapack, byref(lapack_routines(file, problem.dtype))))
-    if problem.op == "qr" and problem.flops <= MOST_EIGEN_FLOPS:
-        yield "Eigen", contender(problem, loops.RunEigen)
+    return Contender(run, answer) if run(0) else None

@@ -9,20 +9,31 @@ import shutil
 import signal
 import sys
 import time
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
+import compiled_peers
 import numpy as np
+from graph import Contender, Files, Graph, Json
 from laneops import Laneops
-from problem import Contender, Problem
+
+EMPTY_CALLS = 50
+
+
+def seconds_of(run: Callable[[int], object], calls: int) -> float:
+    start = time.perf_counter()
+    run(calls)
+    return time.perf_counter() - start
 
 
 class Worker:
+    """Each `enter` method tells whether the contender can do the row. PyTorch and ONNX Runtime take seconds to import,
+    which a run without peers is spared."""
+
     def __init__(self, build: Path, exchange: Path) -> None:
         self.build, self.exchange = build, exchange
-        self.problem: Problem | None = None
-        self.contenders: dict[str, Contender] = {}
+        self.begin_row()
 
     @cached_property
     def laneops(self) -> Laneops:
@@ -31,42 +42,50 @@ class Worker:
     def target(self) -> str:
         return self.laneops.target()
 
-    def open(self, description: dict[str, Any]) -> None:
-        self.contenders = {}
-        self.problem = Problem(description, self.exchange)
+    def begin_row(self) -> None:
+        self.files = Files(self.exchange)
+        self.contenders: dict[str, Contender | None] = {}
 
-    def enter(self, name: str, method: str) -> None:
-        """Enters one of the contenders that Laneops makes."""
-        self.contenders[name] = getattr(self.laneops, method)(self.problem)
+    def _enter(self, name: str, contender: Contender | None) -> bool:
+        self.contenders[name] = contender
+        return contender is not None
 
-    def enter_peers(self) -> dict[str, Any]:
-        # These take seconds to import, which a run without peers is spared.
-        from compiled_peers import compiled_peers
-        from python_peers import python_peers
+    def enter_laneops(self, name: str, graph: Json, threads: int) -> bool:
+        return self._enter(name, self.laneops.contender(Graph(graph, self.files), threads))
 
-        peers, refusals = dict(compiled_peers(self.problem, self.build)), {}
-        for library, contenders in python_peers(self.problem).items():
-            try:
-                peers.update(contenders)
-            except Exception as error:
-                refusals[library] = str(error)
-        self.contenders |= peers
-        return {"names": list(peers), "refusals": refusals}
+    def enter_limit(self, name: str, bytes_moved: float) -> bool:
+        return self._enter(name, self.laneops.limit(bytes_moved))
+
+    def enter_compiled(self, name: str, graph: Json) -> bool:
+        return self._enter(name, compiled_peers.contender(name, Graph(graph, self.files), self.build))
+
+    def kinds_of(self, library: str) -> list[str]:
+        import array_peers
+
+        return list(array_peers.TABLES[library])
+
+    def enter_arrays(self, name: str, library: str, graph: Json) -> bool:
+        import array_peers
+
+        return self._enter(name, array_peers.contender(array_peers.TABLES[library], Graph(graph, self.files)))
+
+    def enter_onnx(self, name: str, graph: Json, empty: Json) -> bool:
+        import onnx_peer
+
+        return self._enter(name, onnx_peer.contender(Graph(graph, self.files), Graph(empty, self.files)))
 
     def time(self, name: str, calls: int) -> float:
-        run = self.contenders[name].run
-        start = time.perf_counter()
-        run(calls)
-        return time.perf_counter() - start
+        return seconds_of(self.contenders[name].run, calls)
+
+    def overhead(self, name: str) -> float:
+        """The seconds of one empty call."""
+        run = self.contenders[name].run_empty
+        return min(seconds_of(run, EMPTY_CALLS) for _ in range(8)) / EMPTY_CALLS if run else 0
 
     def answer(self, name: str) -> float:
-        """Times one call, and leaves its outputs in files named 0, 1 and so on."""
-        for output in self.problem.outputs:
-            output.view(np.uint8).fill(0)  # so that nobody passes on another's answer
+        """Times one call, and leaves its checked result in the file "answer"."""
         seconds = self.time(name, 1)
-        answer = self.contenders[name].answer
-        for index, output in enumerate(answer() if answer else self.problem.outputs):
-            np.ascontiguousarray(output).view(np.uint8).tofile(self.exchange / str(index))
+        np.ascontiguousarray(self.contenders[name].answer()).tofile(self.exchange / "answer")
         return seconds
 
 

@@ -1,24 +1,11 @@
 // This side of worker.py.
 import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { type Data, STORAGE } from "../problems/dtypes.ts";
-import type { Problem } from "../problems/problem.ts";
-import {
-  bytesOf,
-  flopsOf,
-  isLinalg,
-  outputsOf,
-  type Row,
-  reducedAxes,
-  scaleShape,
-  storedAs,
-  viewOf,
-} from "../problems/row.ts";
+import { type Data, type DType, STORAGE } from "../problems/dtypes.ts";
 
-const BUILD = join(import.meta.dirname, "../../build/native/bench");
 const ONE_THREAD = { OMP_NUM_THREADS: "1", MKL_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
 /** These would keep OpenBLAS from detecting the processor. */
 const UNSET = { OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
@@ -27,13 +14,14 @@ export class Worker {
   /** The conda prefix that holds Python and the peers. */
   readonly environment: string;
   readonly #exchange = mkdtempSync(join(tmpdir(), "laneops-bench-"));
+  readonly #files = new Map<ArrayBufferView, string>();
   readonly #process;
   readonly #replies;
 
-  constructor(environment: string) {
+  constructor(environment: string, build: string) {
     this.environment = environment;
     const script = join(import.meta.dirname, "worker.py");
-    this.#process = spawn(join(environment, "bin/python"), ["-BEs", "-Wignore", script, BUILD, this.#exchange], {
+    this.#process = spawn(join(environment, "bin/python"), ["-BEs", "-Wignore", script, build, this.#exchange], {
       env: { ...process.env, ...ONE_THREAD, ...UNSET },
       stdio: ["pipe", "pipe", "inherit"],
     });
@@ -51,34 +39,29 @@ export class Worker {
     return result;
   }
 
-  async open(problem: Problem, withPeers: boolean): Promise<void> {
-    const { row } = problem;
-    const inputs = (["x", "b", "scales", "zeroPoints"] as const).filter((name) => problem[name]);
-    for (const name of inputs) writeFileSync(join(this.#exchange, name), problem[name] as Data);
-    const onnx = withPeers ? (await import("../problems/onnx-model.ts")).onnxModelOf(row, problem) : undefined;
-    await this.ask("open", {
-      row,
-      inputs,
-      view: viewOf(row),
-      outputs: outputsOf(row),
-      reducedAxes: reducedAxes(row),
-      storedShape: storedAs(row).shape,
-      scaleShape: scaleShape(row),
-      bytesMoved: bytesOf(row),
-      flops: isLinalg(row) ? flopsOf(row) : undefined,
-      onnx: onnx && { ...onnx, bytes: Buffer.from(onnx.bytes).toString("base64") },
-    });
+  async beginRow(): Promise<void> {
+    for (const name of this.#files.values()) rmSync(join(this.#exchange, name));
+    this.#files.clear();
+    await this.ask("begin_row");
+  }
+
+  /** The name under which the worker can read `data`, until the next row. */
+  share(data: ArrayBufferView): string {
+    let name = this.#files.get(data);
+    if (!name) {
+      name = `file${this.#files.size}`;
+      writeFileSync(join(this.#exchange, name), new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+      this.#files.set(data, name);
+    }
+    return name;
   }
 
   /** Calls a contender once. */
-  async answer(name: string, row: Row): Promise<{ seconds: number; outputs: Data[] }> {
+  async answer(name: string, dtype: DType): Promise<{ seconds: number; data: Data }> {
     const seconds = await this.ask<number>("answer", name);
-    const outputs = outputsOf(row).map(({ dtype }, index) => {
-      const bytes = readFileSync(join(this.#exchange, String(index)));
-      const Storage = STORAGE[dtype];
-      return new Storage(bytes.buffer, bytes.byteOffset, bytes.length / Storage.BYTES_PER_ELEMENT);
-    });
-    return { seconds, outputs };
+    const bytes = readFileSync(join(this.#exchange, "answer"));
+    const Storage = STORAGE[dtype];
+    return { seconds, data: new Storage(bytes.buffer, bytes.byteOffset, bytes.length / Storage.BYTES_PER_ELEMENT) };
   }
 
   [Symbol.dispose](): void {

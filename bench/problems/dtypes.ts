@@ -19,20 +19,28 @@ export const STORAGE = {
   uint32: Uint32Array,
   uint64: BigUint64Array,
   bool: Uint8Array,
+  int4: Uint8Array,
+  uint4: Uint8Array,
+  float4_e2m1: Uint8Array,
+  float8_e8m0: Uint8Array,
+  bit: Uint8Array,
 };
+
+const PACKED_BITS: Partial<Record<DType, number>> = { int4: 4, uint4: 4, float4_e2m1: 4, bit: 1 };
 
 export type DType = keyof typeof STORAGE;
 export type Data = InstanceType<(typeof STORAGE)[DType]>;
 /** Peers are given no 64-bit integers. */
 export type NumberData = Exclude<Data, BigInt64Array | BigUint64Array>;
 
-export const DTYPES = Object.keys(STORAGE) as DType[];
-
+export const isPacked = (dtype: DType): boolean => dtype in PACKED_BITS;
+export const isHalf = (dtype: DType): boolean => dtype === "float16" || dtype === "bfloat16";
 export const isComplex = (dtype: DType): boolean => dtype.startsWith("complex");
 export const isInteger = (dtype: DType): boolean => dtype.includes("int");
 /** Array entries per element. */
 export const partsOf = (dtype: DType): number => (isComplex(dtype) ? 2 : 1);
-export const sizeOf = (dtype: DType): number => STORAGE[dtype].BYTES_PER_ELEMENT * partsOf(dtype);
+export const sizeOf = (dtype: DType): number =>
+  STORAGE[dtype].BYTES_PER_ELEMENT * partsOf(dtype) * ((PACKED_BITS[dtype] ?? 8) / 8);
 
 /** The floats that travel as bits, HiFloat8 aside. */
 export const BIT_FIELDS: Partial<Record<DType, { exponent: number; mantissa: number }>> = {
@@ -48,13 +56,6 @@ export function rangeOf(dtype: DType): [number, number] {
   if (largest) return [-largest, largest];
   const codes = 2 ** (8 * sizeOf(dtype));
   return dtype.startsWith("u") ? [0, codes - 1] : [-codes / 2, codes / 2 - 1];
-}
-
-/** The relative error allowed to arithmetic on `dtype`: wide enough for any peer that is not simply wrong. */
-export function toleranceOf(dtype: DType): number {
-  if (dtype === "float64" || dtype === "complex128") return 1e-11;
-  if (dtype === "bfloat16") return 2e-2;
-  return dtype === "float16" ? 2e-3 : 1e-4;
 }
 
 function hiFloat8Magnitude(code: number): number {
@@ -116,14 +117,6 @@ const codebooks = new Map<DType, Codebook>();
 export function codebookOf(dtype: DType): Codebook | undefined {
   if (!codebooks.has(dtype) && (BIT_FIELDS[dtype] || dtype === "hifloat8")) codebooks.set(dtype, new Codebook(dtype));
   return codebooks.get(dtype);
-}
-
-/** Casts numbers that are within the dtype's range. */
-export function encode(values: number[], dtype: DType): Data {
-  if (dtype === "int64" || dtype === "uint64") return new STORAGE[dtype](values.map((v) => BigInt(Math.trunc(v))));
-  if (dtype === "bool") return Uint8Array.from(values, (v) => Number(v !== 0));
-  const codebook = codebookOf(dtype);
-  return new STORAGE[dtype](codebook ? values.map((v) => codebook.nearest(v)) : values);
 }
 
 export function decode(entry: number | bigint, dtype: DType): number {

@@ -1,29 +1,29 @@
-import { type Data, type DType, partsOf, STORAGE } from "./dtypes.ts";
-import { type Inputs, inputsOf } from "./inputs.ts";
-import { type Probes, probesOf } from "./probes.ts";
-import { count, isLinalg, type Row, viewOf } from "./row.ts";
+import { isOperand, type Operand } from "./operand.ts";
+import type { Row } from "./row.ts";
+import { leavesOf, mapLeaves, type Operators, type Result, type Tensor } from "./tensor.ts";
 
-/** A row with its inputs in full. Linear algebra is checked by residuals, and has no probes. */
-export interface Problem<D = Data> extends Inputs<D> {
-  row: Row;
-  probes?: Probes;
-}
+/** A row with its inputs made. Every contender, in either language, gets the same ones. */
+export class Problem {
+  readonly row: Row;
+  readonly ops: Operators;
+  readonly operands: Operand[];
+  /** One for each operand: a tensor, or a compressed one. */
+  readonly inputs: unknown[];
 
-function repeated(period: Data, dtype: DType, elements: number): Data {
-  const data = new STORAGE[dtype](elements * partsOf(dtype));
-  const bytes = new Uint8Array(data.buffer);
-  const source = new Uint8Array(period.buffer);
-  for (let at = 0; at < bytes.length; at += source.length) bytes.set(source.subarray(0, bytes.length - at), at);
-  return data;
-}
+  constructor(row: Row, ops: Operators) {
+    this.row = row;
+    this.ops = ops;
+    this.operands = leavesOf(row.args, isOperand);
+    this.inputs = this.operands.map((operand, index) => operand.make(ops, index + 1));
+  }
 
-export function problemOf(row: Row): Problem {
-  const inputs = inputsOf(row);
-  return {
-    ...inputs,
-    row,
-    x: repeated(inputs.x, row.dtype, viewOf(row).length),
-    b: inputs.b && repeated(inputs.b, row.dtype, count(row.shape.slice(0, -1))),
-    probes: isLinalg(row) ? undefined : probesOf(row, inputs),
-  };
+  /** The program's arguments, made of `inputs` or of stand-ins for them. */
+  argsOf(ops: Operators, inputs: unknown[]): Result[] {
+    let next = 0;
+    return mapLeaves(this.row.args, isOperand, (operand) => operand.view(ops, inputs[next++] as Tensor)) as Result[];
+  }
+
+  run(ops: Operators, inputs: unknown[]): unknown {
+    return this.row.program(ops, ...this.argsOf(ops, inputs));
+  }
 }

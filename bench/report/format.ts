@@ -1,6 +1,6 @@
 // Numbers and tables as Markdown that also reads well in a terminal.
 
-const MISSING = "–";
+export const MISSING = "–";
 const UNITS = ["ns", "µs", "ms", "s"];
 
 /** Three digits, or a dash for NaN. */

@@ -1,17 +1,11 @@
 // What a run measures, and the file that keeps each row's latest result.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Row } from "../problems/row.ts";
-
-export const INTERFACES = ["plan", "call", "c"] as const;
-export type Interface = (typeof INTERFACES)[number];
-
-/** A plain call spends much of its time on copies, which threads do not share. */
-export const interfacesFor = ({ threads }: Row): readonly Interface[] => (threads ? ["plan", "c"] : INTERFACES);
+import type { Cost } from "../graph/cost.ts";
+import type { Interface } from "../problems/row.ts";
 
 /** Contenders that are not peers. `OURS` is on one thread and, in C, runs both phases. */
 export const OURS = "laneops";
-export const PHASE_TWO = "laneops phase 2";
 export const THREADED = "laneops threaded";
 export const LIMIT = "limit";
 
@@ -32,7 +26,7 @@ export function faultOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).split("\n")[0].slice(0, 160);
 }
 
-export type RowResult = Partial<Record<Interface, Measurement>>;
+export type RowResult = Partial<Record<Interface, Measurement>> & { cost?: Cost };
 
 /** What the JavaScript or the native side ran on. */
 export interface Platform {

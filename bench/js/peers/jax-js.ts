@@ -1,8 +1,9 @@
-// jit fuses each operator into one WebAssembly kernel. int32 stands in for 8-bit integers.
+// jit fuses each row into WebAssembly kernels. int32 stands in for smaller integers.
 import type { Array as JaxArray } from "@jax-js/jax";
-import { type DType, isInteger, rangeOf } from "../../problems/dtypes.ts";
-import { isLinalg, outputsOf, type Row, scaleShape, storedAs } from "../../problems/row.ts";
-import { floatZeroPoints, fromLibrary, fromSteps, once, type Peer } from "../contender.ts";
+import { axesOf, axisOf, workOf } from "../../graph/graph.ts";
+import { type DType, isInteger } from "../../problems/dtypes.ts";
+import { type Entrant, fromLibrary, once } from "../contender.ts";
+import { contenderOf, direct, type Library, type Operation } from "./library.ts";
 
 /**
  * jax-js starts threads if a global Worker exists when it loads or compiles a kernel,
@@ -18,55 +19,82 @@ async function withoutWorker<T>(action: () => T): Promise<Awaited<T>> {
   }
 }
 
-const loadJax = once(() =>
-  withoutWorker(async () => {
-    const jax = await import("@jax-js/jax");
-    await jax.init("wasm");
-    jax.defaultDevice("wasm");
-    return jax;
-  }),
-);
+const heldAs = (dtype: DType) => (isInteger(dtype) ? "int32" : dtype) as JaxArray["dtype"];
 
-const isHeld = (dtype: DType): boolean => isInteger(dtype) || dtype === "float32" || dtype === "float64";
+/** Its functions consume their arguments. */
+function borrowing(operation: Operation<JaxArray>): Operation<JaxArray> {
+  return (inputs, options, node) =>
+    operation(
+      inputs.map((x) => x.ref),
+      options,
+      node,
+    );
+}
 
-export const jaxJs: Peer = async (problem) => {
-  const { row } = problem;
-  const [{ dtype: to }] = outputsOf(row);
-  // A dense copy would share storage.
-  if (!isHeld(row.dtype) || !isHeld(to) || isLinalg(row) || (row.op === "copy" && !row.layout)) return undefined;
-  const { jit, numpy: np } = await loadJax();
-  const { shape, permutation } = storedAs(row);
-  const parameters = problem.scales ? [problem.scales, floatZeroPoints(problem)] : [];
-  const held = parameters.map((data) => np.array(data, { shape: scaleShape(row) }));
-  const result = (isInteger(to) ? "int32" : to) as JaxArray["dtype"];
-  const mean = (x: JaxArray) => np.mean(x.astype(result), 1);
-  const operators: Partial<Record<Row["op"], (...operands: JaxArray[]) => JaxArray>> = {
-    quantize: (x, scales, zeroPoints) => np.clip(np.round(x.div(scales).add(zeroPoints)), ...rangeOf(to)),
-    dequantize: (x, scales, zeroPoints) => x.astype(np.float32).sub(zeroPoints).mul(scales),
-    calibrate: (x) => np.max(np.abs(x), 1).astype(np.float32).div(127),
-    sqrt: (x) => np.sqrt(x),
-    expand: (x) => np.broadcastTo(x, row.size ?? []),
-    globalAveragePool: mean,
-    mean,
+async function loadJax(): Promise<Library<JaxArray>> {
+  const { init, defaultDevice, jit, lax, nn, numpy: np } = await import("@jax-js/jax");
+  await init("wasm");
+  defaultDevice("wasm");
+
+  const reduction =
+    (reduce: (x: JaxArray, axes: number[], options: { keepdims?: boolean }) => JaxArray): Operation<JaxArray> =>
+    ([x], options, { inputs, outputs }) =>
+      reduce(x.astype(heldAs(outputs.out.dtype)), axesOf(inputs[0], options), { keepdims: options.keepDims });
+  const operations: Library<JaxArray>["operations"] = {
+    ...direct<JaxArray>(np, "abs sign floor ceil round reciprocal sqrt exp log sin cos tanh", { neg: "negative" }),
+    ...direct<JaxArray>(np, "add maximum minimum equal less greater where matmul", {
+      sub: "subtract",
+      mul: "multiply",
+      div: "trueDivide",
+      pow: "power",
+    }),
+    ...direct<JaxArray>(nn, "relu sigmoid silu", { tanhGelu: "gelu" }),
+    ...direct<JaxArray>(lax, "erf", {}),
+    ...direct<JaxArray>(np.linalg, "solve cholesky", {}),
+    clamp: ([x], _, { options: { min, max } }) => np.clip(x, Number(min?.data[0]), Number(max?.data[0])),
+    cast: ([x], _, { outputs }) => x.astype(heldAs(outputs.out.dtype)),
+    copy: ([x]) => x,
+    expand: ([x], _, { outputs }) => np.broadcastTo(x, outputs.out.shape),
+    reshape: ([x], _, { outputs }) => np.reshape(x, outputs.out.shape),
+    transpose: ([x], _, node) => np.transpose(x, node.arguments[0] as number[]),
+    slice: ([x], _, { outputs }) => x.slice(...outputs.out.shape.map((end): [number, number] => [0, end])),
+    take: ([x, indices], _, node) => np.take(x, indices, axisOf(node)),
+    concat: (list, _, node) => np.concatenate(list, axisOf(node)),
+    sum: reduction(np.sum),
+    mean: reduction(np.mean),
+    max: reduction(np.max),
+    min: reduction(np.min),
+    argmax: ([x], { axis }) => np.argmax(x, axis as number),
+    argmin: ([x], { axis }) => np.argmin(x, axis as number),
+    softmax: ([x], _, node) => nn.softmax(x, axisOf(node)),
+    topk: ([x], _, node) => lax.topK(x, Number(node.arguments[0]), axisOf(node)),
   };
-  const operator = operators[row.op] ?? ((x: JaxArray) => x);
-  const kernel = jit((x: JaxArray, ...rest: JaxArray[]) =>
-    operator(permutation ? np.transpose(x, permutation) : x, ...rest).astype(result),
-  );
-
-  const contender = fromSteps<JaxArray, JaxArray>({
-    load() {
-      const data = isInteger(row.dtype) ? new Int32Array(problem.x) : problem.x;
-      return np.array(data as Float32Array<ArrayBuffer>, { shape });
+  return {
+    operations: Object.fromEntries(Object.entries(operations).map(([kind, operation]) => [kind, borrowing(operation)])),
+    holds: (dtype) => /^(float32|float64|bool|u?int(8|16)|int32)$/.test(dtype),
+    load({ data, dtype, shape }) {
+      const held = dtype.startsWith("float") ? data : new Int32Array(data as Int32Array);
+      return np.array(held as Float32Array<ArrayBuffer>, { shape, dtype: heldAs(dtype) });
     },
-    run: (x) => kernel(x.ref, ...held.map((tensor) => tensor.ref)),
-    force: (y) => y.blockUntilReady(),
-    read: (y) => [fromLibrary(y.ref.dataSync(), to)],
+    read: (tensor, value) => fromLibrary(tensor.ref.dataSync(), value),
     free: (tensor) => tensor.dispose(),
-    close() {
-      for (const resource of [kernel, ...held]) resource.dispose();
+    wrap(program) {
+      const kernel = jit((...given: JaxArray[]) => program(given));
+      return Object.assign((given: JaxArray[]) => kernel(...given.map((x) => x.ref)), {
+        dispose: () => kernel.dispose(),
+      });
     },
-  });
-  await withoutWorker(contender.call);
+    force: (tensor) => tensor.blockUntilReady(),
+  };
+}
+
+const loadLibrary = once(() => withoutWorker(loadJax));
+
+export const jaxJs: Entrant = async (problem, written) => {
+  // A dense copy would share storage, and its slices have no step.
+  const isAlias = written.nodes.length === 1 && workOf(written)[0].op === "copy";
+  if (isAlias || written.nodes.some(({ options }) => options.step)) return undefined;
+  const contender = contenderOf(problem, written, await loadLibrary());
+  await withoutWorker(() => contender?.call());
   return contender;
 };

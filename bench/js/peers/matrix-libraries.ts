@@ -1,64 +1,94 @@
-// Libraries that factor one matrix at a time, in doubles whatever the dtype.
-import { isComplex, type NumberData, partsOf, STORAGE } from "../../problems/dtypes.ts";
-import { count, isLinalg, matricesOf, outputsOf } from "../../problems/row.ts";
-import { type Contender, fromSteps, isAffordable, type Peer, type PeerProblem } from "../contender.ts";
-
-type Entry = number | { re: number; im: number };
+// Libraries that work on one matrix at a time, in doubles whatever the dtype. A tensor is a batch of their matrices.
+import { matricesOf } from "../../graph/cost.ts";
+import { DECOMPOSITIONS, type Graph, type Node, type Value } from "../../graph/graph.ts";
+import { isComplex, type NumberData, STORAGE } from "../../problems/dtypes.ts";
+import type { Problem } from "../../problems/problem.ts";
+import type { Contender, Entrant } from "../contender.ts";
+import { contenderOf } from "./library.ts";
 
 interface MatrixLibrary<Matrix> {
   make(entries: NumberData, rows: number, columns: number): Matrix;
-  /** Q and R, or the solution for `b`. */
-  factor(a: Matrix, b?: Matrix): Matrix[];
-  get(matrix: Matrix, row: number, column: number): Entry;
+  /** The node's outputs for one member of the batch, with a vector as a column. */
+  apply(a: Matrix, b: Matrix): Matrix[];
+  get(matrix: Matrix, row: number, column: number): number;
   drop?(matrix: Matrix): void;
 }
 
-function batched<Matrix>({ row, x, b }: PeerProblem, { make, factor, get, drop }: MatrixLibrary<Matrix>): Contender {
-  const { batch, m, n } = matricesOf(row);
-  const parts = partsOf(row.dtype);
-  const outputs = outputsOf(row);
-  const member = (data: NumberData, index: number, columns: number) =>
-    make(data.subarray(index * m * columns * parts, (index + 1) * m * columns * parts), m, columns);
+type Batch<Matrix> = { members: Matrix[] };
 
-  function gather(results: Matrix[][], which: number): NumberData {
-    const { shape, dtype } = outputs[which];
-    const [rows, columns = 1] = shape.slice(row.shape.length - 2);
-    const data = new STORAGE[dtype](count(shape) * parts) as NumberData;
-    let at = 0;
-    for (const result of results) {
-      for (let i = 0; i < rows; i++) {
-        for (let j = 0; j < columns; j++, at += parts) {
-          const entry = get(result[which], i, j);
-          if (typeof entry === "number") data[at] = entry;
-          else data.set([entry.re, entry.im], at);
-        }
+function batched<Matrix>(problem: Problem, graph: Graph, library: MatrixLibrary<Matrix>): Contender | undefined {
+  const { make, apply, get, drop } = library;
+  const [node] = graph.nodes;
+  const { batch } = matricesOf(node);
+  const sides = ({ shape }: Value) => [...shape.slice(node.inputs[0].shape.length - 2), 1];
+
+  return contenderOf<Batch<Matrix>>(problem, graph, {
+    operations: {
+      [node.kind]([a, b]) {
+        const results = a.members.map((member, index) => apply(member, b?.members[index]));
+        return results[0].map((_, which) => ({ members: results.map((result) => result[which]) }));
+      },
+    },
+    holds: () => true,
+    load(value) {
+      const [rows, columns] = sides(value);
+      const length = value.data.length / batch;
+      const entries = (index: number) => value.data.subarray(index * length, (index + 1) * length) as NumberData;
+      return { members: Array.from({ length: batch }, (_, index) => make(entries(index), rows, columns)) };
+    },
+    read({ members }, value) {
+      const [rows, columns] = sides(value);
+      const data = new STORAGE[value.dtype](value.data.length) as NumberData;
+      let at = 0;
+      for (const member of members) {
+        for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) data[at++] = get(member, i, j);
       }
-    }
-    return data;
-  }
-
-  return fromSteps<Matrix[][], Matrix[][]>({
-    load: () => Array.from({ length: batch }, (_, i) => (b ? [member(x, i, n), member(b, i, 1)] : [member(x, i, n)])),
-    run: (problems) => problems.map((operands) => factor(operands[0], operands[1])),
-    read: (results) => outputs.map((_, which) => gather(results, which)),
-    free: (matrices) => drop && matrices.flat().forEach(drop as (matrix: unknown) => void),
+      return data;
+    },
+    free: ({ members }) => drop && members.forEach(drop),
   });
 }
 
-export const mlMatrix: Peer = async (problem) => {
-  const { row } = problem;
-  if (!isLinalg(row) || isComplex(row.dtype) || !isAffordable(row)) return undefined;
-  const { m, n } = matricesOf(row);
+/** The row's one node, if that is one of `ops`. */
+function loneNode({ nodes }: Graph, ...ops: string[]): Node | undefined {
+  return nodes.length === 1 && ops.includes(nodes[0].kind) ? nodes[0] : undefined;
+}
+
+export const mlMatrix: Entrant = async (problem, graph) => {
+  const node = loneNode(graph, ...DECOMPOSITIONS);
+  if (!node || isComplex(node.inputs[0].dtype)) return undefined;
+  const { m, n } = matricesOf(node);
   // Its QR, on which `solve` rests, takes no wide matrices.
-  if (m < n && row.op === "qr") return undefined;
-  const { Matrix, pseudoInverse, QrDecomposition, solve } = await import("ml-matrix");
-  return batched(problem, {
-    make: (entries, rows, columns) => Matrix.from1DArray(rows, columns, entries),
-    factor(a, b) {
-      if (b) return [m < n ? pseudoInverse(a).mmul(b) : solve(a, b)];
-      const factors = new QrDecomposition(a);
-      return [factors.orthogonalMatrix, factors.upperTriangularMatrix];
+  if (m < n && node.op === "qr") return undefined;
+  const ml = await import("ml-matrix");
+  const { Matrix } = ml;
+  const vectors = !node.options.mode;
+  const operations: Record<string, MatrixLibrary<InstanceType<typeof Matrix>>["apply"]> = {
+    qr(a) {
+      const factors = new ml.QrDecomposition(a);
+      return [...(vectors ? [factors.orthogonalMatrix] : []), factors.upperTriangularMatrix];
     },
+    lstsq: (a, b) => [m < n ? ml.pseudoInverse(a).mmul(b) : ml.solve(a, b)],
+    solve: (a, b) => [ml.solve(a, b)],
+    cholesky: (a) => [new ml.CholeskyDecomposition(a).lowerTriangularMatrix],
+    eigh(a) {
+      const { realEigenvalues, eigenvectorMatrix } = new ml.EigenvalueDecomposition(a, { assumeSymmetric: true });
+      return [Matrix.columnVector(realEigenvalues), ...(vectors ? [eigenvectorMatrix] : [])];
+    },
+    svd(a) {
+      const options = {
+        autoTranspose: true,
+        computeLeftSingularVectors: vectors,
+        computeRightSingularVectors: vectors,
+      };
+      const factors = new ml.SingularValueDecomposition(a, options);
+      const values = Matrix.columnVector(factors.diagonal);
+      return vectors ? [factors.leftSingularVectors, values, factors.rightSingularVectors.transpose()] : [values];
+    },
+  };
+  return batched(problem, graph, {
+    make: (entries, rows, columns) => Matrix.from1DArray(rows, columns, entries),
+    apply: operations[node.op],
     get: (matrix, i, j) => matrix.get(i, j),
   });
 };
@@ -78,19 +108,19 @@ interface EigenMatrix {
 }
 
 /** Always forms the complete Q. Its WebAssembly crashes from 80 x 80 up. */
-export const eigen: Peer = async (problem) => {
-  const { row } = problem;
-  if (row.op !== "qr" || isComplex(row.dtype) || Math.max(...row.shape.slice(-2)) > 64) return undefined;
+export const eigen: Entrant = async (problem, graph) => {
+  const a = loneNode(graph, "qr")?.inputs[0];
+  if (!a || isComplex(a.dtype) || Math.max(...a.shape.slice(-2)) > 64) return undefined;
   const library = (await import("eigen")).default as unknown as Eigen;
   await library.ready;
-  return batched(problem, {
+  return batched(problem, graph, {
     make(entries, rows, columns) {
       const matrix = new library.Matrix(rows, columns);
       for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) matrix.set(i, j, entries[i * columns + j]);
       return matrix;
     },
-    factor(a) {
-      const { Q, R } = library.Decompositions.qr(a);
+    apply(matrix) {
+      const { Q, R } = library.Decompositions.qr(matrix);
       return [Q, R];
     },
     get: (matrix, i, j) => matrix.get(i, j),
@@ -98,25 +128,5 @@ export const eigen: Peer = async (problem) => {
       library.GC.objects.delete(matrix);
       matrix.delete();
     },
-  });
-};
-
-/** Always forms the complete Q, in generic arithmetic. */
-export const mathJs: Peer = async (problem) => {
-  const { row } = problem;
-  if (row.op !== "qr" || count(row.shape) * matricesOf(row).m > 1e6) return undefined;
-  const math = await import("mathjs");
-  const entry = (entries: NumberData, at: number): Entry =>
-    isComplex(row.dtype) ? math.complex(entries[2 * at], entries[2 * at + 1]) : entries[at];
-  return batched<Entry[][]>(problem, {
-    make: (entries, rows, columns) =>
-      Array.from({ length: rows }, (_, i) =>
-        Array.from({ length: columns }, (_, j) => entry(entries, i * columns + j)),
-      ),
-    factor(a) {
-      const { Q, R } = math.qr(a as number[][]);
-      return [Q, R] as Entry[][][];
-    },
-    get: (matrix, i, j) => matrix[i][j],
   });
 };
