@@ -1,15 +1,20 @@
 export { type LoadOptions, load } from "./load.js";
-export type { CalibrateOptions, Calibration } from "./operators/calibrate.js";
-export type { DequantizeOptions } from "./operators/dequantize.js";
-export type { LstsqOptions, LstsqResult } from "./operators/lstsq.js";
-export type { MeanOptions } from "./operators/mean.js";
-export type { QrMode, QrOptions, QrResult } from "./operators/qr.js";
-export type { QuantizedDType, QuantizeOptions } from "./operators/quantize.js";
-export type { SqrtOptions } from "./operators/sqrt.js";
+export type { LstsqOptions, LstsqResult, QrMode, QrOptions, QrResult } from "./operators/linalg.js";
+export type {
+  CalibrateOptions,
+  Calibration,
+  DequantizeOptions,
+  QuantizedDType,
+  QuantizeOptions,
+} from "./operators/quantization.js";
+export type { MeanOptions } from "./operators/reduction.js";
+export type { SqrtOptions } from "./operators/unary.js";
 export type { Ops } from "./ops.js";
 export { OpError, type Status } from "./tensors/errors.js";
 export type {
   ComplexDType,
+  Compressed,
+  CompressedInput,
   DataOf,
   DType,
   DTypeOf,
@@ -19,6 +24,7 @@ export type {
   Input,
   NestedArray,
   Output,
+  PackedDType,
   Plan,
   Resident,
   ScalarOf,

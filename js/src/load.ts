@@ -1,8 +1,8 @@
+import { Values } from "./arguments/values.js";
 import { start } from "./backend/hosts/start.js";
 import { Runtime } from "./backend/runtime.js";
 import { createOps, type Ops } from "./ops.js";
 import { OUT_OF_MEMORY, refuse } from "./tensors/errors.js";
-import { Values } from "./values.js";
 
 /**
  * The options of `load`.
@@ -41,7 +41,7 @@ export async function load(options?: LoadOptions): Promise<Ops> {
     throw error;
   });
   try {
-    const runtime = Object.assign(new Runtime(native, threads, log), { release });
+    const runtime = new Runtime(native, release, threads, log);
     runtime.configure(soc);
     return createOps(runtime, soc, relaxedSimd);
   } catch (error) {

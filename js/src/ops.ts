@@ -1,17 +1,15 @@
 // Makes the object that `load` returns.
 
+import { readTensor } from "./arguments/inputs.js";
+import { Values } from "./arguments/values.js";
 import type { Runtime } from "./backend/runtime.js";
-import { Instance } from "./instance.js";
-import type { Call, Operator } from "./operator.js";
-import { OPERATORS, type Operators } from "./operators/index.js";
-import { OperatorPlan } from "./plan.js";
-import { Reader } from "./reader.js";
-import { ResidentTensor } from "./resident.js";
-import { assemble, toTensor } from "./results.js";
-import { FLOAT32 } from "./tensors/dtypes.js";
-import type { Operand } from "./tensors/operand.js";
+import { type Entry, entriesOf } from "./entries.js";
+import { Instance } from "./execution/instance.js";
+import { toArray } from "./execution/to-array.js";
+import { aliasDispose } from "./memory/handle.js";
+import { ResidentTensor } from "./memory/resident.js";
+import { HOOKS, type Operators } from "./operators/index.js";
 import type { DType, DTypeOf, Info, Input, NestedArray, Resident, ScalarOf } from "./tensors/types.js";
-import { toArray } from "./to-array.js";
 
 /**
  * One instance of the library, with a WebAssembly memory of its own.
@@ -20,7 +18,7 @@ import { toArray } from "./to-array.js";
  * const ops = await load();
  * const { q, r } = ops.qr([[1, 2], [3, 4]]);
  */
-export interface Ops extends Operators<"call"> {
+export interface Ops extends Operators<"call">, Disposable {
   /**
    * Every operator again, validated and sized once so that it can be run many times.
    *
@@ -48,8 +46,18 @@ export interface Ops extends Operators<"call"> {
    *
    * @example
    * ops.toArray(ops.cast([0.1], "float16")); // [0.0999755859375]
+   * const rows: number[][] = ops.toArray(r); // the depth is that of the type you name
    */
-  toArray<X extends Input>(x: X): NestedArray<ScalarOf<DTypeOf<X>>>;
+  toArray<X extends Input, Nested extends NestedArray<ScalarOf<DTypeOf<X>>> = NestedArray<ScalarOf<DTypeOf<X>>>>(
+    x: X,
+  ): Nested;
+  /**
+   * The same, with the type of the result named.
+   *
+   * @example
+   * ops.toArray<number[][]>(r)[0];
+   */
+  toArray<Nested extends NestedArray<ScalarOf<DType>>>(x: Input): Nested;
   /**
    * The build that runs, and the memory that it uses.
    *
@@ -57,70 +65,53 @@ export interface Ops extends Operators<"call"> {
    * ops.info().liveBytes;
    */
   info(): Info;
+  /**
+   * Frees the instance at once: its workers, its memory, and so its resident tensors and plans. Harmless twice.
+   *
+   * @example
+   * ops.dispose(); // or: using ops = await load()
+   */
+  dispose(): void;
 }
-
-type Entry = (first: unknown, second?: unknown, third?: unknown) => unknown;
 
 export function createOps(runtime: Runtime, soc: string, relaxedSimd: boolean): Ops {
   const instance = new Instance(runtime);
-  const entries = (make: (instance: Instance, operator: Operator) => Entry) =>
-    Object.fromEntries(OPERATORS.map((operator) => [operator.name, make(instance, operator)]));
+  const calls: Record<string, Entry> = {};
+  const plans: Record<string, Entry> = {};
+  instance.operatorNames.forEach((name, index) => {
+    [calls[name], plans[name]] = entriesOf(instance, index, name, HOOKS[name] ?? {});
+  });
   const enter = (name: string) => {
     runtime.enter(name);
-    return new Reader(instance, name);
+    return new Values(name, instance);
   };
 
   const ops = {
-    ...entries(plainCall),
-    plan: entries(planCall),
+    ...calls,
+    plan: { ...plans },
     alloc(shape: unknown, dtype: unknown) {
       const read = enter("alloc");
-      return ResidentTensor.create(
-        instance,
-        "alloc",
-        read.dtype(dtype, "dtype") ?? FLOAT32,
-        read.integers(shape, "shape"),
-      );
+      const type = read.dtype(dtype ?? "float32", "dtype");
+      return ResidentTensor.create(instance, "alloc", type, read.integers(shape, "shape"));
     },
     upload(x: unknown) {
-      const tensor = enter("upload").requiredTensor(x, "x");
+      const tensor = readTensor(enter("upload"), x, "x");
       return ResidentTensor.create(instance, "upload", tensor.type, tensor.shape, tensor);
     },
-    toArray: (x: unknown) => toArray(instance, enter("toArray").requiredTensor(x, "x")),
+    toArray: (x: unknown) => toArray(instance, readTensor(enter("toArray"), x, "x")),
     info(): Info {
       enter("info");
       instance.forget();
-      const { native, threads, buffer } = runtime;
-      const [target, liveBytes] = [native.UTF8ToString(native.target), native.allocatedBytes()];
-      return { target, relaxedSimd, threads, soc, heapBytes: buffer.byteLength, liveBytes };
+      const { native, threads } = runtime;
+      const target = runtime.ask(() => native.target());
+      return { target, relaxedSimd, threads, soc, heapBytes: native.heapBytes(), liveBytes: native.allocatedBytes() };
+    },
+    dispose() {
+      if (runtime.isDisposed) return;
+      enter("dispose");
+      instance.forget();
+      runtime.dispose();
     },
   };
-  return ops as unknown as Ops;
-}
-
-/** The function that users call: it reads the arguments, and hands them to `proceed`. */
-function entry(instance: Instance, operator: Operator, proceed: (call: Call, out: unknown) => unknown): Entry {
-  const read = new Reader(instance, operator.name);
-  const allowed = [...operator.options, "out"];
-  return (first, second, third) => {
-    instance.runtime.enter(operator.name);
-    const options = read.record(operator.arity === 1 ? second : third, "options", allowed);
-    return proceed(read.call(operator, options, first, second), options.out);
-  };
-}
-
-function plainCall(instance: Instance, operator: Operator): Entry {
-  const caller = instance.caller(operator, operator.name, false);
-  const { outputs } = operator;
-  return entry(instance, operator, (call, out) => {
-    instance.run(caller, call);
-    if (out != null) return out;
-    if (!outputs) return toTensor(call.operands[call.operands.length - 1] as Operand);
-    const tensors = call.operands.slice(-outputs.length).map((output) => output && toTensor(output));
-    return assemble(operator, tensors, call.parameters, false);
-  });
-}
-
-function planCall(instance: Instance, operator: Operator): Entry {
-  return entry(instance, operator, (call, out) => OperatorPlan.create(instance, operator, call, out));
+  return aliasDispose(ops) as unknown as Ops;
 }

@@ -7,7 +7,6 @@ laneops_add_objects(laneops_bindings SOURCES ${binding_sources} OPTIONS -Oz -flt
 set(common_options
   -O2 -fno-rtti --no-entry --emit-symbol-map -Wno-version-check
   -sMODULARIZE -sEXPORT_NAME=createNative -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm
-  -sEXPORTED_RUNTIME_METHODS=wasmMemory,UTF8ToString
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lembind
   # This pass can move vector constants back inside the kernels' loops, where V8 builds them anew at each turn.
   -sBINARYEN_EXTRA_PASSES=--skip-pass=dae-optimizing

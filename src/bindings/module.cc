@@ -1,122 +1,127 @@
-// The functions that the WebAssembly module exports. Addresses cross as unsigned integers.
+// The functions that the WebAssembly module exports. It names no operator. Addresses cross as unsigned integers.
 #include <emscripten/bind.h>
+#include <emscripten/heap.h>
 #include <malloc.h>
 
 #include <cstdint>
 #include <cstdlib>
+#include <string>
 
-#include "mailbox.h"
-#include "ops/elementwise/unary.h"
-#include "ops/linalg/family.h"
-#include "ops/movement/family.h"
-#include "ops/quantization/family.h"
-#include "ops/reduction/family.h"
+#include "request.h"
 #include "runtime/check.h"
 #include "runtime/threads.h"
 #include "simd/target.h"
+#include "table.h"
 
 namespace laneops {
 namespace {
 
-using Address = uintptr_t;
+using emscripten::typed_memory_view;
+using emscripten::val;
+using Address = uint32_t;
 
-Mailbox mailbox;
+// What `plan` takes in place of an operator's index.
+enum : int8_t { kLayoutCheck = -1 };
+enum PlanFlag : uint8_t { kInternal = 1, kInPlace = 2, kPiece = 4 };
+
+HeapArray<Word> request;
 Context settings = {.infer_outputs = true};
 // The last refusal or log line. JavaScript fetches it, so that no user's callback runs beneath C++ frames.
-Text text;
+Text message;
 
-Address AddressOf(const void* pointer) { return reinterpret_cast<Address>(pointer); }
-void* PointerTo(Address address) { return reinterpret_cast<void*>(address); }
+Address AddressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+template <class T>
+T* PointerTo(Address address) {
+  return reinterpret_cast<T*>(uintptr_t{address});
+}
 
-void SetText(const char* line) {
-  text = {};
-  text.Append("{}", {line});
+void SetMessage(const char* line) {
+  message = {};
+  message.Append("{}", {line});
 }
 
 int32_t Report(const Status& status) {
-  if (!status.ok()) SetText(status.message());
+  if (!status.ok()) SetMessage(status.message());
   return static_cast<int32_t>(status.code());
 }
 
-// The mailbox holds the name of the chip.
-int32_t Configure(size_t soc_bytes, int threads, bool log) {
+int32_t Configure(const std::string& soc, int threads, bool log) {
   settings.threads = threads;
   settings.log_level = log ? LogLevel::kDebug : LogLevel::kOff;
-  settings.log = SetText;
+  settings.log = SetMessage;
   // Starts the pool now, so that no later call allocates for it.
   ParallelFor(threads, threads, [](int64_t, int) {});
-  return Report(FindChip({reinterpret_cast<const char*>(mailbox.data()), soc_bytes}, settings.chip));
+  return Report(FindChip(soc, settings.chip));
 }
 
-using Planner = Planned (*)(const Context&, const Request&);
-
-// Returns an executor, or else 0 with the status in the mailbox. The package's `internal` calls, such as the copy
-// behind an upload, answer to no chip and are not logged.
-Address PhaseOne(Planner planner, bool internal) {
-  const Context unprofiled = {.threads = settings.threads, .infer_outputs = true};
-  Planned planned = planner(internal ? unprofiled : settings, Request(mailbox));
-  if (planned.executor) {
-    WriteReply(*planned.executor, mailbox);
-  } else {
-    mailbox[0] = Report(planned.status);
-  }
-  return AddressOf(planned.executor.release());
+// Shorter than `words` if memory has run out.
+val RequestBuffer(uint32_t words) {
+  if (words > request.size()) (void)request.Allocate(words);
+  return val(typed_memory_view(request.size(), reinterpret_cast<double*>(request.data())));
 }
 
-int32_t PhaseTwo(Address handle, Address a, Address b, Address c, Address d, Address workspace) {
-  const auto& executor = *static_cast<const Executor*>(PointerTo(handle));
-  void* const addresses[] = {PointerTo(a), PointerTo(b), PointerTo(c), PointerTo(d)};
-  return Report(executor.Run(addresses, PointerTo(workspace), executor.workspace_size()));
-}
-
-// JavaScript passes a planner back to `plan`, so it is exported as its address.
-void Export(const char* name, Planner planner) { emscripten::constant(name, reinterpret_cast<Address>(planner)); }
-
-constexpr TensorParam kLayoutTensors[] = {In("the tensor", kAllDTypes)};
+constexpr TensorParam kLayoutTensors[] = {In("the tensor", kAllDTypes).AnyPackedAxis()};
 constexpr OpDef kLayout = {"layout", kLayoutTensors, {}, [](Check& check, const Call&) {
                              check.Input();
                              return check.Finish({}, [] { return PlanPtr(); });
                            }};
 
-void ExportPlanners() {
-  Export("sqrt", [](const Context& c, const Request& r) { return r.Plan(c, kSqrt, {r.asked(1)}, r.flag(0)); });
-  Export("cast", [](const Context& c, const Request& r) { return r.Plan(c, kCast, {r.asked(1)}); });
-  Export("expand", [](const Context& c, const Request& r) { return r.Plan(c, kExpand, {r.parameters_from(0)}); });
-  Export("quantize", [](const Context& c, const Request& r) { return r.Plan(c, kQuantize, {r.attr(0), r.asked(3)}); });
-  Export("dequantize",
-         [](const Context& c, const Request& r) { return r.Plan(c, kDequantize, {r.attr(0), r.asked(3), r.attr(1)}); });
-  Export("calibrate",
-         [](const Context& c, const Request& r) { return r.Plan(c, kCalibrate, {r.attr(0), r.attr(1), r.attr(2)}); });
-  Export("globalAveragePool", [](const Context& c, const Request& r) { return r.Plan(c, kGlobalAveragePool, {}); });
-  Export("mean", [](const Context& c, const Request& r) {
-    return r.Plan(c, kMean, {r.parameters_from(1), r.attr(0), {}, r.asked(1)});
-  });
-  Export("qr", [](const Context& c, const Request& r) { return r.Plan(c, kQr, {r.attr(0), r.attr(1), r.attr(2)}); });
-  Export("lstsq", [](const Context& c, const Request& r) { return r.Plan(c, kLstsq, {r.attr<double>(0)}); });
-  Export("layout", [](const Context& c, const Request& r) { return r.Plan(c, kLayout, {}); });
-  Export("copy", [](const Context& c, const Request& r) {
-    return r.Plan(c, r.asked(1).present() ? kCast : kCopy, {r.asked(1)});
-  });
+// The request is the number of tensors, the tensors and the attributes.
+Planned PlanRequest(const Context& context, int index, bool is_in_place) {
+  RequestReader reader(request.data());
+  HeapArray<Arg, 4> tensors;
+  if (!tensors.Allocate(reader.Integer())) return {nullptr, {Code::kOutOfMemory, "plan", "there is no memory left"}};
+  for (Arg& tensor : tensors) tensor = reader.Tensor();
+
+  const OpDef& op = index == kLayoutCheck ? kLayout : OperatorAt(index);
+  Attr attrs[kMaxAttrs];
+  reader.Attributes(op, attrs);
+  return PlanCall(context, {op, tensors.span(), attrs, is_in_place});
+}
+
+// Returns an executor, or else 0 with the status in the first word. The package's internal calls, such as the copy
+// behind an upload, answer to no chip and are not logged.
+Address PhaseOne(int index, int flags) {
+  Context context = (flags & kInternal) != 0 ? Context{.threads = settings.threads, .infer_outputs = true} : settings;
+  context.is_piece = (flags & kPiece) != 0;
+  Planned planned = PlanRequest(context, index, (flags & kInPlace) != 0);
+  if (planned.executor) {
+    WriteReply(*planned.executor, request.data());
+  } else {
+    request[0] = std::bit_cast<Word>(static_cast<double>(Report(planned.status)));
+  }
+  return AddressOf(planned.executor.release());
+}
+
+// `block` starts with each operand's address, and the workspace follows.
+int32_t PhaseTwo(Address handle, Address block) {
+  const Executor& executor = *PointerTo<const Executor>(handle);
+  void** const addresses = PointerTo<void*>(block);
+  const size_t count = executor.operands().size();
+  return Report(executor.Run({addresses, count}, static_cast<void*>(addresses + count), executor.workspace_size()));
 }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(laneops) {
-  using emscripten::constant;
   using emscripten::function;
 
-  ExportPlanners();
-  constant("mailbox", AddressOf(&mailbox));
-  constant("text", AddressOf(text.c_str()));
-  constant("target", AddressOf(SimdTarget()));
   function("configure", Configure);
-  function(
-      "plan", +[](Address planner, bool internal) { return PhaseOne(reinterpret_cast<Planner>(planner), internal); });
+  function("target", +[] { return std::string(SimdTarget()); });
+  function("message", +[] { return std::string(message.view()); });
+  function("operatorNames", OperatorNames);
+  function("describe", DescribeOperator);
+
+  function("heapBytes", +[] { return static_cast<uint32_t>(emscripten_get_heap_size()); });
+  function("heap", +[] { return val(typed_memory_view(emscripten_get_heap_size() / 4, PointerTo<uint32_t>(0))); });
+  function("allocate", +[](uint32_t bytes) { return AddressOf(memalign(kWorkspaceAlignment, bytes)); });
+  function("free", +[](Address address) { std::free(PointerTo<void>(address)); });
+  function("allocatedBytes", +[] { return static_cast<uint32_t>(mallinfo().uordblks); });
+
+  function("request", RequestBuffer);
+  function("plan", PhaseOne);
   function("run", PhaseTwo);
-  function("destroy", +[](Address executor) { delete static_cast<Executor*>(PointerTo(executor)); });
-  function("allocate", +[](size_t bytes) { return AddressOf(memalign(kWorkspaceAlignment, bytes)); });
-  function("free", +[](Address address) { std::free(PointerTo(address)); });
-  function("allocatedBytes", +[] { return static_cast<size_t>(mallinfo().uordblks); });
+  function("destroy", +[](Address executor) { delete PointerTo<Executor>(executor); });
 }
 
 }  // namespace laneops

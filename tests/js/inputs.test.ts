@@ -228,9 +228,9 @@ describe("refusals name the call and the cause", () => {
   });
 
   test("a missing argument has a status of its own", () => {
-    expectRefusal(() => ops.sqrt(), /^sqrt: x is null/, 161001);
-    expectRefusal(() => ops.quantize([1]), /^quantize: scales is null/, 161001);
-    expectRefusal(() => ops.expand([1]), /^expand: size is undefined/, 161001);
+    expectRefusal(() => ops.sqrt(), /^sqrt: x is missing/, 161001);
+    expectRefusal(() => ops.quantize([1]), /^quantize: scales is missing/, 161001);
+    expectRefusal(() => ops.expand([1]), /^expand: size is missing/, 161001);
     expectRefusal(() => ops.qr([[1]], { out: { r: new Float64Array(1) } }), /out lacks q/, 161001);
     expect(() => ops.sqrt()).toThrow(expect.objectContaining({ name: "OpError", code: "ACLNN_ERR_PARAM_NULLPTR" }));
   });

@@ -1,31 +1,24 @@
-// The module that src/bindings defines.
+import type { Description } from "./table.js";
 
-export type PlannerName =
-  | "sqrt"
-  | "cast"
-  | "copy"
-  | "expand"
-  | "quantize"
-  | "dequantize"
-  | "calibrate"
-  | "globalAveragePool"
-  | "mean"
-  | "qr"
-  | "lstsq"
-  | "layout";
+/**
+ * The module that src/bindings defines. Pointers are unsigned addresses. Views last until the memory grows. A function
+ * that returns a status leaves a refusal's text for `message`.
+ */
+export interface Native {
+  configure(soc: string, threads: number, log: boolean): number;
+  target(): string;
+  message(): string;
+  operatorNames(): string;
+  describe(operator: number): Description;
 
-/** Pointers are unsigned addresses. A function that returns a status leaves a refusal's message at `text`. */
-export interface Native extends Readonly<Record<PlannerName, number>> {
-  readonly wasmMemory: { readonly buffer: ArrayBufferLike };
-  readonly mailbox: number;
-  readonly text: number;
-  readonly target: number;
-  UTF8ToString(address: number): string;
-  configure(socBytes: number, threads: number, log: boolean): number;
-  plan(planner: number, internal: boolean): number;
-  run(executor: number, a: number, b: number, c: number, d: number, workspace: number): number;
-  destroy(executor: number): void;
+  heapBytes(): number;
+  heap(): Uint32Array;
   allocate(bytes: number): number;
   free(address: number): void;
   allocatedBytes(): number;
+
+  request(words: number): Float64Array;
+  plan(operator: number, flags: number): number;
+  run(executor: number, block: number): number;
+  destroy(executor: number): void;
 }

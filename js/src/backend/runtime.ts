@@ -1,38 +1,20 @@
-import { BY_CODE, type Data, type DataConstructor, type ElementType, FLOAT64 } from "../tensors/dtypes.js";
-import { OpError, OUT_OF_MEMORY, refuse, type Status } from "../tensors/errors.js";
-import { type Dims, dense, type Layout, type Slots } from "../tensors/operand.js";
-import type { Native, PlannerName } from "./native.js";
+import type { Data, DataConstructor } from "../tensors/dtypes.js";
+import { MAX_BYTES, OpError, OUT_OF_MEMORY, refuse, type Status, showBytes } from "../tensors/errors.js";
+import type { Layout, Slots } from "../tensors/operand.js";
+import type { Native } from "./native.js";
+import { type Reply, type Request, readReply, wordsFor, writeRequest } from "./request.js";
 
-/** The longest list that a request may hold. C++ refuses far shorter ones, and says why. */
-export const MAX_LIST = 64;
-/** WebAssembly memory ends here, a page short of 4 GiB. */
-export const MAX_BYTES = 2 ** 32 - 2 ** 16;
 export const ALIGNMENT = 64;
-export const NONE = Number.NaN;
 
-const MAILBOX_WORDS = 1024;
-const MAX_OPERANDS = 4;
+/** `internal` is the package's own work, which answers to no chip and is not logged. */
+export const PlanFlag = { internal: 1, inPlace: 2, piece: 4 } as const;
 
-/** What phase 1 is asked. */
-export interface Request {
-  readonly operands: Slots<Layout>;
-  /** The dtype that the caller wants for the last operand. */
-  readonly asked?: ElementType | undefined;
-  readonly parameters: Dims;
-}
+const LEAST_REQUEST_WORDS = 1024;
 
-/** What phase 1 answers. */
-export interface Reply {
-  readonly executor: number;
-  readonly workspaceSize: number;
-  /** The dtype and shape of every operand that takes part, inferred outputs among them. */
-  readonly operands: Slots<Layout>;
-}
-
-/** A typed array over WebAssembly memory, made again only when it has moved or growth has detached it. */
-export class Window {
+/** A typed array over WebAssembly memory, made again only when it has moved or the memory has grown. */
+export class HeapWindow {
   #view: Data | undefined;
-  #buffer: ArrayBufferLike | undefined;
+  #heap: Uint32Array | undefined;
   #address = 0;
 
   constructor(
@@ -42,126 +24,119 @@ export class Window {
   ) {}
 
   at(address: number): Data {
-    if (this.#address !== address || this.#buffer !== this.runtime.buffer) {
-      this.#buffer = this.runtime.buffer;
+    const { heap } = this.runtime;
+    if (this.#address !== address || this.#heap !== heap) {
+      this.#heap = heap;
       this.#address = address;
-      this.#view = new this.array(this.#buffer, address, this.length);
+      this.#view = new this.array(heap.buffer, address, this.length);
     }
     return this.#view as Data;
   }
 }
 
-/** One instance of the module: its two phases and its memory. src/bindings/mailbox.h gives the order of the words. */
+/** One instance of the module: its two phases and its memory. */
 export class Runtime {
   /** Phase 2. The module has so many properties that engines look each one up slowly. */
-  readonly run: Native["run"];
-  /** The memory, fetched again after whatever may grow it. */
-  buffer: ArrayBufferLike;
-  /** Set while a callback holds a view of the memory. */
-  lent = false;
-  readonly #mailbox: Window;
+  run: Native["run"];
+  /** All of the memory, fetched again after whatever may grow it. */
+  heap: Uint32Array;
+  /** Why no call is allowed just now. */
+  barrier: string | undefined;
+  #heapBytes = 0;
+  #request: Float64Array;
+  #native: Native | undefined;
+  readonly #release: () => void;
 
   constructor(
-    readonly native: Native,
+    native: Native,
+    release: () => void,
     readonly threads: number,
     readonly log: ((line: string) => void) | undefined,
   ) {
+    this.#native = native;
+    this.#release = release;
     this.run = native.run;
-    this.buffer = native.wasmMemory.buffer;
-    this.#mailbox = new Window(this, FLOAT64.array, MAILBOX_WORDS);
+    this.#request = native.request(LEAST_REQUEST_WORDS);
+    this.heap = native.heap();
+  }
+
+  /** For code that has passed `enter`. */
+  get native(): Native {
+    return this.#native ?? refuse("call", "the instance has been disposed");
+  }
+
+  get isDisposed(): boolean {
+    return !this.#native;
   }
 
   configure(soc: string): void {
-    const name = new TextEncoder().encode(soc.slice(0, MAX_LIST));
-    new Uint8Array(this.buffer, this.native.mailbox).set(name);
-    const status = this.native.configure(name.length, this.threads, this.log !== undefined);
-    this.buffer = this.native.wasmMemory.buffer;
+    const status = this.native.configure(soc, this.threads, this.log !== undefined);
+    this.#followGrowth();
     if (status !== 0) this.fail("load", status);
   }
 
   /** Every public call starts here. */
   enter(call: string): void {
-    if (this.lent) refuse(call, "no call is allowed inside the callback of borrow");
+    if (this.barrier !== undefined) refuse(call, this.barrier);
   }
 
-  /** The last refusal's message, or the last plan's line for the log. */
-  text(): string {
-    return this.native.UTF8ToString(this.native.text);
-  }
-
-  /** Throws C++'s refusal under the name of the call that the user made. */
-  fail(call: string, status: number): never {
-    throw new OpError(this.text().replace(/^\w+/, call), status as Status);
+  /** Throws C++'s refusal, under the name of the call that the user made if there is one. */
+  fail(call: string | undefined, status: number): never {
+    const message = this.native.message();
+    this.#followGrowth();
+    throw new OpError(call ? message.replace(/^\w+/, call) : message, status as Status);
   }
 
   allocate(call: string, bytes: number): number {
     const address = bytes <= MAX_BYTES ? this.native.allocate(bytes) : 0;
-    this.buffer = this.native.wasmMemory.buffer;
+    this.#followGrowth();
     return address || refuse(call, `${showBytes(bytes)} do not fit in WebAssembly memory`, OUT_OF_MEMORY);
   }
 
-  plan(call: string, planner: PlannerName, request: Request, internal: boolean): Reply {
-    this.#write(request);
-    const executor = this.native.plan(this.native[planner], internal);
-    this.buffer = this.native.wasmMemory.buffer;
-    const words = this.#words();
-    let position = 0;
-    const next = () => words[position++] as number;
-    if (!executor) this.fail(call, next());
+  /** Calls a function of the module that may allocate, as all that return strings do. */
+  ask<Answer>(question: (native: Native) => Answer): Answer {
+    const answer = question(this.native);
+    this.#followGrowth();
+    return answer;
+  }
 
-    const workspaceSize = next();
-    const operands: (Layout | undefined)[] = [];
-    while (operands.length < MAX_OPERANDS) {
-      const type = BY_CODE.get(next());
-      const shape: number[] = [];
-      for (let rank = next(); rank > 0; rank--) shape.push(asInteger(next()));
-      operands.push(type && dense(type, shape));
+  plan(call: string | undefined, operator: number, request: Request, flags: number): Reply {
+    const { native } = this;
+    const words = wordsFor(request);
+    if (words > this.#request.length) {
+      this.#request = native.request(words);
+      this.#followGrowth();
+      if (words > this.#request.length) refuse(call ?? "compile", "there is no memory left", OUT_OF_MEMORY);
     }
-    return { executor, workspaceSize, operands };
+    writeRequest(request, this.#request);
+    const executor = native.plan(operator, flags);
+    this.#followGrowth();
+    if (!executor) this.fail(call, this.#request[0] as number);
+    return readReply(executor, request.operands.length, this.#request);
   }
 
   /** Phase 1 for its verdict and its shapes alone. */
-  infer(call: string, planner: PlannerName, request: Request, internal: boolean): Slots<Layout> {
-    const { executor, operands } = this.plan(call, planner, request, internal);
+  infer(call: string | undefined, operator: number, request: Request, flags: number): Slots<Layout> {
+    const { executor, operands } = this.plan(call, operator, request, flags);
     this.native.destroy(executor);
     return operands;
   }
 
-  #words(): Float64Array {
-    return this.#mailbox.at(this.native.mailbox) as Float64Array;
+  /** Ends the workers, and lets go of the memory. */
+  dispose(): void {
+    this.#release();
+    this.#native = undefined;
+    this.run = () => 0;
+    this.heap = new Uint32Array();
+    this.#request = new Float64Array();
+    this.barrier = "the instance has been disposed";
   }
 
-  #write({ operands, asked, parameters }: Request): void {
-    const words = this.#words();
-    let position = 0;
-    const put = (word: number) => {
-      words[position++] = word;
-    };
-    const putList = (list: Dims) => {
-      put(list.length);
-      for (const item of list) put(item);
-    };
-
-    put(operands.length);
-    operands.forEach((layout, slot) => {
-      put(asked && slot === operands.length - 1 ? asked.code : NONE);
-      put(layout ? layout.type.code : NONE);
-      if (!layout) return;
-      put(layout.address);
-      put(layout.capacity);
-      put(layout.offset);
-      putList(layout.shape);
-      putList(layout.strides ?? []);
-    });
-    putList(parameters);
+  #followGrowth(): void {
+    const { native } = this;
+    if (native.heapBytes() === this.#heapBytes) return;
+    this.#heapBytes = native.heapBytes();
+    this.heap = native.heap();
+    this.#request = native.request(0);
   }
-}
-
-/** Engines store a number that came from a Float64Array as a float, and so would every shape copied from it. */
-function asInteger(word: number): number {
-  return word === (word | 0) ? word | 0 : word;
-}
-
-export function showBytes(bytes: number): string {
-  return Number.isSafeInteger(bytes) ? `${bytes} bytes` : "more than 2^53 bytes";
 }

@@ -1,41 +1,13 @@
-import type { Operator } from "../operator.js";
+// C++ defines the operators. Each family's file has their types and documentation, and the few hooks that they need.
+import type { HooksByName } from "../arguments/hooks.js";
 import type { Mode } from "../tensors/types.js";
-import { type Calibrate, calibrate } from "./calibrate.js";
-import { type Cast, cast } from "./cast.js";
-import { type Copy, copy } from "./copy.js";
-import { type Dequantize, dequantize } from "./dequantize.js";
-import { type Expand, expand } from "./expand.js";
-import { type GlobalAveragePool, globalAveragePool } from "./global-average-pool.js";
-import { type Lstsq, lstsq } from "./lstsq.js";
-import { type Mean, mean } from "./mean.js";
-import { type Qr, qr } from "./qr.js";
-import { type Quantize, quantize } from "./quantize.js";
-import { type Sqrt, sqrt } from "./sqrt.js";
+import { LINALG_HOOKS, type Linalg } from "./linalg.js";
+import { MOVEMENT_HOOKS, type Movement } from "./movement.js";
+import { QUANTIZATION_HOOKS, type Quantization } from "./quantization.js";
+import type { Reduction } from "./reduction.js";
+import type { Unary } from "./unary.js";
 
 /** Every operator, as plain calls or as plans. */
-export interface Operators<M extends Mode>
-  extends Calibrate<M>,
-    Cast<M>,
-    Copy<M>,
-    Dequantize<M>,
-    Expand<M>,
-    GlobalAveragePool<M>,
-    Lstsq<M>,
-    Mean<M>,
-    Qr<M>,
-    Quantize<M>,
-    Sqrt<M> {}
+export interface Operators<M extends Mode> extends Unary<M>, Movement<M>, Reduction<M>, Quantization<M>, Linalg<M> {}
 
-export const OPERATORS: readonly Operator[] = [
-  calibrate,
-  cast,
-  copy,
-  dequantize,
-  expand,
-  globalAveragePool,
-  lstsq,
-  mean,
-  qr,
-  quantize,
-  sqrt,
-];
+export const HOOKS: HooksByName = { ...MOVEMENT_HOOKS, ...QUANTIZATION_HOOKS, ...LINALG_HOOKS };

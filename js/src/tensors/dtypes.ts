@@ -2,7 +2,8 @@
 type Owned<T extends { slice(): unknown }> = ReturnType<T["slice"]>;
 
 /**
- * The typed array that holds each dtype. Half and 8-bit floats are bits; complex numbers are interleaved.
+ * The typed array that holds each dtype. Half and 8-bit floats are bits; complex numbers are interleaved; 4-bit
+ * and 1-bit codes are packed, with each row starting on a byte.
  *
  * @example
  * const bits: DataOf["float16"] = new Uint16Array(4);
@@ -26,6 +27,11 @@ export interface DataOf {
   float8_e4m3fn: Owned<Uint8Array>;
   float8_e5m2: Owned<Uint8Array>;
   hifloat8: Owned<Uint8Array>;
+  float8_e8m0: Owned<Uint8Array>;
+  int4: Owned<Uint8Array>;
+  uint4: Owned<Uint8Array>;
+  float4_e2m1: Owned<Uint8Array>;
+  bit: Owned<Uint8Array>;
 }
 
 /**
@@ -57,6 +63,14 @@ export type FloatDType = "float16" | "bfloat16" | "float32" | "float64";
  */
 export type ComplexDType = "complex64" | "complex128";
 
+/**
+ * The dtypes whose codes share bytes.
+ *
+ * @example
+ * const dtype: PackedDType = "int4";
+ */
+export type PackedDType = "int4" | "uint4" | "float4_e2m1" | "bit";
+
 /** What every typed array has in common, whatever its items are. */
 export interface Data extends ArrayBufferView {
   readonly length: number;
@@ -78,14 +92,16 @@ export interface ElementType {
   /** The value of `aclDataType`. */
   readonly code: number;
   readonly array: DataConstructor;
-  /** Array items per element. */
+  /** Array items and bytes per element: fractions, for a packed dtype. */
   readonly parts: number;
   readonly bytes: number;
+  readonly bits: number;
 }
 
 function element(name: DType, code: number, array: unknown, parts = 1): ElementType {
   const typed = array as DataConstructor;
-  return { name, code, array: typed, parts, bytes: typed.BYTES_PER_ELEMENT * parts };
+  const bytes = typed.BYTES_PER_ELEMENT * parts;
+  return { name, code, array: typed, parts, bytes, bits: 8 * bytes };
 }
 
 export const FLOAT32 = element("float32", 0, Float32Array);
@@ -94,6 +110,9 @@ export const FLOAT16 = element("float16", 1, Uint16Array);
 export const INT8 = element("int8", 2, Int8Array);
 export const INT32 = element("int32", 3, Int32Array);
 export const UINT8 = element("uint8", 4, Uint8Array);
+export const INT64 = element("int64", 9, BigInt64Array);
+export const UINT64 = element("uint64", 10, BigUint64Array);
+export const COMPLEX128 = element("complex128", 17, Float64Array, 2);
 export const BOOL = element("bool", 12, Uint8Array);
 
 /** The dtypes that a typed array holds when nothing says otherwise. */
@@ -103,11 +122,11 @@ const NATURAL = [
   INT8,
   element("int16", 6, Int16Array),
   INT32,
-  element("int64", 9, BigInt64Array),
+  INT64,
   UINT8,
   element("uint16", 7, Uint16Array),
   element("uint32", 8, Uint32Array),
-  element("uint64", 10, BigUint64Array),
+  UINT64,
 ];
 
 /** The floats that JavaScript can only hold as bits. */
@@ -117,6 +136,7 @@ export const ENCODED = [
   element("float8_e4m3fn", 36, Uint8Array),
   element("float8_e5m2", 35, Uint8Array),
   element("hifloat8", 34, Uint8Array),
+  element("float8_e8m0", 37, Uint8Array),
 ];
 
 const ALL = [
@@ -124,7 +144,11 @@ const ALL = [
   ...ENCODED,
   BOOL,
   element("complex64", 16, Float32Array, 2),
-  element("complex128", 17, Float64Array, 2),
+  COMPLEX128,
+  element("int4", 29, Uint8Array, 1 / 2),
+  element("uint4", 63, Uint8Array, 1 / 2),
+  element("float4_e2m1", 40, Uint8Array, 1 / 2),
+  element("bit", 30, Uint8Array, 1 / 8),
 ];
 
 export const BY_NAME = new Map<unknown, ElementType>(ALL.map((type) => [type.name, type]));

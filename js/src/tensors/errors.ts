@@ -2,6 +2,9 @@ export const NULL_ARGUMENT = 161001;
 export const INVALID_ARGUMENT = 161002;
 export const OUT_OF_MEMORY = 207001;
 
+/** WebAssembly memory ends here, a page short of 4 GiB. */
+export const MAX_BYTES = 2 ** 32 - 2 ** 16;
+
 const CODES = {
   [NULL_ARGUMENT]: "ACLNN_ERR_PARAM_NULLPTR",
   [INVALID_ARGUMENT]: "ACLNN_ERR_PARAM_INVALID",
@@ -47,6 +50,11 @@ export function refuse(call: string, reason: string, status?: Status): never {
 /** A caller's value as a message shows it. */
 export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "bigint") return `${value}n`;
   if (Object(value) !== value) return String(value);
   return `of type ${Object.prototype.toString.call(value).slice("[object ".length, -1)}`;
+}
+
+export function showBytes(bytes: number): string {
+  return Number.isSafeInteger(bytes) ? `${bytes} bytes` : "more than 2^53 bytes";
 }

@@ -2,7 +2,7 @@ import type { Data, ElementType } from "./dtypes.js";
 
 export type Dims = readonly number[];
 
-/** Where a tensor's elements lie within its storage. */
+/** Where a tensor's elements lie within its storage. The padding of a packed dtype's rows counts as elements. */
 export interface Layout {
   readonly type: ElementType;
   readonly shape: Dims;
@@ -13,17 +13,26 @@ export interface Layout {
   readonly capacity: number;
   /** The start of resident storage; 0 for any other. */
   readonly address: number;
+  /** What C++ must know of plain numbers that take the dtype of the operands beside them; 0 for any others. */
+  readonly weakness: number;
 }
 
 export const UNKNOWN_CAPACITY = -1;
 
-/** How the caller gave a tensor: as a bare typed array, as JavaScript numbers (which were copied), or described. */
-export type Form = "flat" | "numbers" | "described";
+/**
+ * How the caller gave a tensor.
+ * - `flat`: a bare typed array.
+ * - `numbers`: JavaScript's own values, with no dtype. They were copied.
+ * - `copied`: anything else that had to be copied.
+ * - `shared`: a strided output in a shared buffer, whose gaps another thread may be writing.
+ */
+export type Form = "described" | "flat" | "numbers" | "copied" | "shared";
 
 /** A tensor in the one form that the rest of the package works with. It has `data` or an `address`. */
 export interface Operand extends Layout {
   data: Data | undefined;
-  readonly form: Form;
+  weakness: number;
+  form: Form;
 }
 
 /** An operator's tensors, inputs first. Absent ones keep their place. */
@@ -39,17 +48,30 @@ export function operand(
   data: Data | undefined,
   form: Form = "described",
   address = 0,
+  weakness = 0,
 ): Operand {
-  return { type, shape, strides, offset, capacity, address, data, form };
+  return { type, shape, strides, offset, capacity, address, weakness, data, form };
 }
 
 export function dense(type: ElementType, shape: Dims, data?: Data, form?: Form, address?: number): Operand {
-  return operand(type, shape, undefined, 0, countOf(shape), data, form, address);
+  return operand(type, shape, undefined, 0, denseCapacity(type, shape), data, form, address);
 }
 
 /** The same storage, seen another way. */
 export function viewOf(base: Layout, shape: Dims, strides: Dims | undefined, offset: number): Operand {
-  return operand(base.type, shape, strides, offset, base.capacity, undefined, "described", base.address);
+  const { data, form } = base as Partial<Operand>;
+  const kept = form === "flat" ? undefined : form;
+  return operand(base.type, shape, strides, offset, base.capacity, data, kept, base.address, base.weakness);
+}
+
+/** The caller's lists may change after the call, and its data must not be kept alive. */
+export function snapshot({ type, shape, strides, offset, capacity, form, address, weakness }: Operand): Operand {
+  return operand(type, shape.slice(), strides?.slice(), offset, capacity, undefined, form, address, weakness);
+}
+
+/** Whether the operand's data is the package's own copy, which the caller cannot change or see. */
+export function isCopy({ form }: Operand): boolean {
+  return form === "numbers" || form === "copied";
 }
 
 export function countOf(shape: Dims): number {
@@ -58,13 +80,35 @@ export function countOf(shape: Dims): number {
   return count;
 }
 
-export function stridesOf({ shape, strides }: Layout): Dims {
-  return strides ?? shape.map((_, axis) => countOf(shape.slice(axis + 1)));
+/** With the rows, which run along `rowAxis`, filled up to whole bytes. */
+export function paddedShape(type: ElementType, shape: Dims, rowAxis = shape.length - 1): Dims {
+  if (type.bytes >= 1) return shape;
+  const padded = (extent: number) => Math.ceil(extent * type.bytes) / type.bytes;
+  return shape.length === 0 ? [padded(1)] : shape.map((extent, axis) => (axis === rowAxis ? padded(extent) : extent));
 }
 
-export function isContiguous({ shape, strides }: Layout): boolean {
+export function denseCapacity(type: ElementType, shape: Dims): number {
+  return countOf(paddedShape(type, shape));
+}
+
+export function denseBytes({ type, shape }: Layout): number {
+  return denseCapacity(type, shape) * type.bytes;
+}
+
+function denseStrides(type: ElementType, shape: Dims): Dims {
+  const padded = paddedShape(type, shape);
+  const strides = shape.slice();
+  for (let axis = shape.length - 1, stride = 1; axis >= 0; stride *= padded[axis--] as number) strides[axis] = stride;
+  return strides;
+}
+
+export function stridesOf({ type, shape, strides }: Layout): Dims {
+  return strides ?? denseStrides(type, shape);
+}
+
+export function isContiguous({ type, shape, strides }: Layout): boolean {
   if (!strides || shape.includes(0)) return true;
-  return shape.every((extent, axis) => extent === 1 || strides[axis] === countOf(shape.slice(axis + 1)));
+  return denseStrides(type, shape).every((stride, axis) => shape[axis] === 1 || strides[axis] === stride);
 }
 
 export interface Axis {
@@ -75,9 +119,13 @@ export interface Axis {
 
 /** The axes along which the address changes, in the tensor's order. */
 export function movingAxes(layout: Layout): Axis[] {
-  return stridesOf(layout)
-    .map((stride, index) => ({ index, extent: layout.shape[index] as number, stride }))
-    .filter(({ extent, stride }) => extent > 1 && stride !== 0);
+  const strides = stridesOf(layout);
+  const axes: Axis[] = [];
+  for (let index = 0; index < strides.length; index++) {
+    const [extent, stride] = [layout.shape[index] as number, strides[index] as number];
+    if (extent > 1 && stride !== 0) axes.push({ index, extent, stride });
+  }
+  return axes;
 }
 
 /** The first element's place in the storage, and the place after the last. */
@@ -90,21 +138,21 @@ export function spanOf(layout: Layout): [number, number] {
   return layout.shape.includes(0) ? [0, 0] : [first, end];
 }
 
-/** Lists of numbers are equal item by item; NaN, which stands for an absent parameter, equals itself. */
+/** Lists of numbers are equal item by item, NaN and the sign of zero included. */
 export function sameNumbers(a: Dims | undefined, b: Dims | undefined): boolean {
-  if (a === undefined || b === undefined) return a === b;
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i] && !Object.is(a[i], b[i])) return false;
+  if (a === b) return true;
+  if (a === undefined || b === undefined || a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
   return true;
 }
 
-export function sameLayout(a: Layout, b: Layout): boolean {
+/** Whether the two would be one layout if they were in the same place. */
+export function sameArrangement(a: Layout, b: Layout): boolean {
   return (
-    a.type === b.type &&
-    a.capacity === b.capacity &&
-    a.offset === b.offset &&
-    a.address === b.address &&
-    sameNumbers(a.shape, b.shape) &&
-    sameNumbers(a.strides, b.strides)
+    a.type === b.type && a.weakness === b.weakness && sameNumbers(a.shape, b.shape) && sameNumbers(a.strides, b.strides)
   );
+}
+
+export function samePlace(a: Layout, b: Layout): boolean {
+  return a.offset === b.offset && a.capacity === b.capacity && a.address === b.address;
 }

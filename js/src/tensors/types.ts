@@ -2,7 +2,7 @@
 // The public types of tensors, plans and results.
 import type { ComplexDType, DataOf, DType, FloatDType } from "./dtypes.js";
 
-export type { ComplexDType, DataOf, DType, Float8DType, FloatDType } from "./dtypes.js";
+export type { ComplexDType, DataOf, DType, Float8DType, FloatDType, PackedDType } from "./dtypes.js";
 
 /**
  * A result: contiguous, owned by JavaScript, with nothing to free.
@@ -64,13 +64,16 @@ export interface TensorView<Data = TypedArray | readonly (number | bigint | bool
   readonly dtype?: DType | undefined;
 }
 
-/** A tensor of ONNX Runtime or Transformers.js, an `ndarray`, or an `ImageData`. */
+/** A tensor of ONNX Runtime, Transformers.js, TensorFlow.js, jax-js or numpy-ts, an `ndarray`, or an `ImageData`. */
 export type ForeignTensor =
+  | { readonly shape: readonly number[]; dataSync(): unknown }
+  | { readonly data: unknown; readonly shape: readonly number[]; readonly storage: { readonly offset: number } }
   | { readonly data: unknown; readonly dims: readonly number[]; readonly type: string }
   | { readonly data: unknown; readonly shape: readonly number[]; readonly stride: readonly number[] }
   | { readonly data: TypedArray; readonly width: number; readonly height: number };
 
-type Rows = readonly (number | TypedArray | Rows)[];
+type Scalar = number | bigint | boolean | { readonly re: number; readonly im: number };
+type Rows = readonly (Scalar | TypedArray | Rows)[];
 
 /**
  * Anything that can be read as a tensor.
@@ -78,7 +81,7 @@ type Rows = readonly (number | TypedArray | Rows)[];
  * @example
  * const inputs: Input[] = [4, [[1, 2], [3, 4]], new Float32Array(6), { data: new Int8Array(6), shape: [2, 3] }];
  */
-export type Input = number | Rows | TypedArray | TensorView | ForeignTensor | Resident;
+export type Input = Scalar | Rows | TypedArray | TensorView | ForeignTensor | Resident;
 
 /**
  * Anything that a result can be written to. A bare typed array takes the result's shape.
@@ -94,8 +97,8 @@ export type Output = TypedArray | TensorView<TypedArray> | ForeignTensor | Resid
  * @example
  * const dtype: DTypeOf<Int8Array> = "int8";
  */
-export type DTypeOf<X> = X extends number
-  ? "float64"
+export type DTypeOf<X> = X extends Scalar
+  ? DTypeOfScalar<X>
   : X extends TypedArray
     ? DTypeOfTag[X[typeof Symbol.toStringTag]]
     : X extends readonly (infer Item)[]
@@ -111,6 +114,41 @@ export type DTypeOf<X> = X extends number
               ? DType
               : DTypeOf<Data>
           : DType;
+
+type DTypeOfScalar<X> = X extends number
+  ? "float64"
+  : X extends bigint
+    ? "int64" | "uint64"
+    : X extends boolean
+      ? "bool"
+      : "complex128";
+
+/**
+ * Codes, with a scale for each block of them. It describes itself, and survives `structuredClone`.
+ *
+ * @example
+ * const index: Compressed<"int4"> = ops.compress(vectors, { dtype: "int4" });
+ */
+export interface Compressed<D extends DType = DType, M extends Mode = "call"> {
+  codes: Made<M, D>;
+  scales: Made<M, DType>;
+  zeroPoints?: Made<M, DType>;
+  /** A length along the last axis, or one for each axis. */
+  blockSize: number | number[];
+}
+
+/**
+ * A compressed tensor whose parts are in any form, such as a checkpoint's arrays.
+ *
+ * @example
+ * const weights: CompressedInput = { codes: { data, shape: [512, 768], dtype: "int4" }, scales, blockSize: 32 };
+ */
+export interface CompressedInput {
+  readonly codes: Input;
+  readonly scales: Input;
+  readonly zeroPoints?: Input | undefined;
+  readonly blockSize: number | ArrayLike<number>;
+}
 
 /** The dtype of the root or the mean of `D`, unless another is asked for. */
 export type FloatingOf<D extends DType> = D extends FloatDType | ComplexDType

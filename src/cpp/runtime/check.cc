@@ -223,7 +223,8 @@ void Check::Fail(const char* pattern, FormatArgs values, Code code) {
 
 void Check::FailNull(const char* name) {
   if (status_.code() == Code::kNullArgument) return;
-  status_ = {Code::kNullArgument, call_.op.name, "{} is null; expected a value", {name}};
+  const char* const absence = context_.infer_outputs ? "missing" : "null";  // only C passes pointers
+  status_ = {Code::kNullArgument, call_.op.name, "{} is {}; expected a value", {name, absence}};
 }
 
 Planned Check::Finish(const Cut& cut, FunctionRef<PlanPtr()> make_plan) {
