@@ -7,7 +7,17 @@ export type {
   QuantizedDType,
   QuantizeOptions,
 } from "./operators/quantization.js";
-export type { MeanOptions } from "./operators/reduction.js";
+export type {
+  ArgOptions,
+  LayerNormOptions,
+  MeanOptions,
+  ReduceOptions,
+  RmsNormOptions,
+  RowOptions,
+  TopKOptions,
+  TopKResult,
+  VarianceOptions,
+} from "./operators/reduction.js";
 export type { SqrtOptions } from "./operators/unary.js";
 export type { Ops } from "./ops.js";
 export { OpError, type Status } from "./tensors/errors.js";
