@@ -61,6 +61,24 @@ test("dropped instances are freed, workers included", async () => {
   expect(output).toBe("4\n");
 });
 
+test("dispose ends the workers, and the instance then refuses calls", async () => {
+  const output = await runModule(`
+    import { once } from "node:events";
+    import { load } from "laneops";
+    const ends = [];
+    process.on("worker", (worker) => ends.push(once(worker, "exit")));
+    const ops = await load({ threads: 3 });
+    ops.mean(ops.alloc([2 ** 22]));
+    const keepAlive = setInterval(() => {}, 10);
+    ops.dispose();
+    ops.dispose();
+    console.log((await Promise.all(ends)).length);
+    clearInterval(keepAlive);
+    try { ops.sqrt(4); } catch (error) { console.log(error.name); }
+  `);
+  expect(output).toBe("2\nOpError\n");
+});
+
 test("a plan keeps its workers when the rest of the instance is dropped", async () => {
   const output = await runModule(`
     import { setTimeout } from "node:timers/promises";
