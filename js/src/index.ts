@@ -18,7 +18,7 @@ export type {
   TopKResult,
   VarianceOptions,
 } from "./operators/reduction.js";
-export type { SqrtOptions } from "./operators/unary.js";
+export type { GeluOptions, SqrtOptions, UnaryOptions } from "./operators/unary.js";
 export type { Ops } from "./ops.js";
 export { OpError, type Status } from "./tensors/errors.js";
 export type {
