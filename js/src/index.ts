@@ -1,5 +1,5 @@
 export { type LoadOptions, load } from "./load.js";
-export type { LstsqOptions, LstsqResult, QrMode, QrOptions, QrResult } from "./operators/linalg.js";
+export type { FitStatistics, LstsqOptions, LstsqResult, QrMode, QrOptions, QrResult } from "./operators/linalg.js";
 export type {
   CalibrateOptions,
   Calibration,

@@ -22,6 +22,7 @@ FILES = {
     "calibrate": quantization.calibrations,
     "qr_options": linalg.qr_options,
     "lstsq": linalg.least_squares,
+    "solve": linalg.square_systems,
 }
 
 cases.rng.bit_generator.state = np.random.PCG64(int(sys.argv[2]) if len(sys.argv) > 2 else 1).state

@@ -4,7 +4,9 @@
 
 #include <string>
 
+#include "aclnnop/aclnn_linalg_cholesky.h"
 #include "linalg/judge.h"
+#include "support/entry.h"
 
 namespace laneops::test {
 namespace {
@@ -40,6 +42,17 @@ TEST(Vectors, Lstsq) {
     ASSERT_TRUE(solved.ran);
     EXPECT_TRUE(SameValues(solved.x, x, {vector.value("ulp", 0.0), vector.value("abs", 0.0)}));
     EXPECT_TRUE(SameValues(solved.rank, TensorFrom(vector["expect"]["rank"])));
+  });
+}
+
+TEST(Vectors, SolveAndCholesky) {
+  ForEachVector("solve", [](const Json& vector) {
+    const Tensor a = TensorFrom(vector["args"][0]);
+    const Tensor expected = TensorFrom(vector["expect"]);
+    const Tensor out = Tensor::Of(expected.dtype(), expected.shape());
+    ASSERT_TRUE(Succeeds(vector["op"] == "solve" ? CALL(laneopsSolve, a, TensorFrom(vector["args"][1]), Out(out))
+                                                 : CALL(aclnnLinalgCholesky, a, false, Out(out))));
+    EXPECT_TRUE(SameValues(out, expected, {vector.value("ulp", 0.0), vector.value("abs", 0.0)}));
   });
 }
 

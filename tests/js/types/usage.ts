@@ -39,6 +39,13 @@ typeOf(ops.qr(x).q).is<Tensor<"float32">>();
 typeOf(ops.qr(x, { pivoting: true }).permutation).is<Tensor<"int32">>();
 typeOf(ops.lstsq(x, x).x).is<Tensor<"float32">>();
 typeOf(ops.lstsq(x, [1, 2]).x).is<Tensor<"float64">>();
+typeOf(ops.lstsq([Int32Array.of(1)], Int32Array.of(2)).x).is<Tensor<"float64">>();
+typeOf(ops.lstsq([[1]], [2]).rank).is<number>();
+typeOf(ops.lstsq([[[1]]], [[2]]).rank).is<Tensor<"int32">>();
+typeOf(ops.lstsq(x, x).rank < 2).is<boolean>();
+typeOf(ops.lstsq(x, x, { covariance: true }).rss).is<Tensor<"float32">>();
+typeOf(ops.solve(x, [1, 2])).is<Tensor<"float32">>();
+typeOf(ops.cholesky([[4]])).is<Tensor<"float64">>();
 
 using resident = ops.alloc([2, 3], "float64");
 using factors = ops.plan.qr(resident);

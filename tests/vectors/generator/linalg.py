@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import mpmath
 import numpy as np
 import scipy.linalg
 
@@ -99,7 +100,7 @@ def qr_options() -> Iterator[Case]:
 
 
 def solved(name: str, a: np.ndarray, b: np.ndarray, dtype: str, rcond: float | None = None) -> Case:
-    """The answer is gelsd's. gelsy must agree, so that the rank does not depend on how it is found."""
+    """The answer is gelsd's, for columns in like units. gelsy must agree, so that no rule could give another rank."""
     a, b = encode(a, dtype), encode(b, dtype)
     (*batch, m, n), wide_a, wide_b = a.shape, widened(a, dtype), widened(b, dtype)
     epsilon = 2.0 ** (-52 if dtype in ["float64", "complex128"] else -23)
@@ -149,3 +150,49 @@ def least_squares() -> Iterator[Case]:
     t = np.linspace(0, 1, 50)
     yield solved("degree-10 polynomial", np.vander(t, 11), np.exp(np.sin(4 * t)), "float64")
     yield solved("Kahan", kahan(30), kahan(30).sum(1), "float64")
+    yield from regressions()
+
+
+def fitted(name: str, rows: Any, dtype: str, rank: int, share: float) -> Case:
+    """`rows` is [a | b], held exactly by `dtype`. The answer is the pseudo-inverse's, at 100 digits."""
+    rows = np.array(rows, np.float64)
+    with mpmath.workdps(100):
+        u, s, v = mpmath.svd_r(mpmath.matrix(rows[:, :-1].tolist()))
+        c = u.T * mpmath.matrix(rows[:, -1].tolist())
+        x = np.array([float(sum(v[i, j] * c[i] / s[i] for i in range(rank))) for j in range(v.cols)])
+    result = dtype if dtype == "float32" else "float64"
+    args = [dense(rows[:, :-1].astype(dtype), dtype), dense(rows[:, -1].astype(dtype), dtype), {}]
+    expect = {"x": dense(x.astype(result), result), "rank": dense(np.int32(rank), "int32")}
+    return case(f"{dtype} {name}", "lstsq", args, expect, ulp=float(share / np.finfo(result).eps))
+
+
+def regressions() -> Iterator[Case]:
+    minutes, years = [1.7e12 + 60000 * i for i in range(6)], range(2000, 2021)
+    for dtype in ["float64", "int64"]:
+        yield fitted("timestamps", [[1, t, 10 + i] for i, t in enumerate(minutes[:3])], dtype, 2, 1e-7)
+        yield fitted("cubic in years", [[1, t, t**2, t**3, (t - 2010) ** 3] for t in years], dtype, 4, 2e-7)
+        yield fitted("seconds and milliseconds", [[1, t / 1000, t, i] for i, t in enumerate(minutes)], dtype, 2, 1e-7)
+        yield fitted("wide timestamps", [[1, 2, t, 10 + i] for i, t in enumerate(minutes[:2])], dtype, 2, 1e-7)
+    for dtype in ["float32", "float64", "int32"]:
+        yield fitted("years", [[1, t, t - 1990] for t in years], dtype, 2, 2e-7)
+        yield fitted("a sum of columns", [[1, i, 1 + i, 3 * i] for i in range(1, 5)], dtype, 2, 2e-7)
+        yield fitted("that beside a large one", [[1, 1e5 * i * i, i, 1 + i, i**3] for i in range(9)], dtype, 3, 2e-7)
+
+
+def square_systems() -> Iterator[Case]:
+    for dtype in ["float32", "float64", *HALVES, *COMPLEX]:
+        epsilon = 2.0 ** (-52 if dtype in ["float64", "complex128"] else -23)
+        for *batch, n in [(1,), (3,), (17, 2), (2, 1, 7), (19,), *([(35,)] if dtype in ["float32", "float64"] else [])]:
+            strong = 4 * n * np.eye(n)
+            a = encode(decode(noise((*batch, n, n), dtype), dtype) + rng.permutation(strong), dtype)
+            b = noise((*batch, n, 3) if n % 2 else (*batch, n), dtype)
+            x = np.linalg.solve(widened(a, dtype), widened(b, dtype).reshape(*batch, n, -1)).reshape(b.shape)
+            args = [LAYOUTS[rng.integers(2)][1](operand, dtype) for operand in (a, b)]
+            error = 16 * epsilon * float(np.abs(x).max())
+            yield case(f"{dtype} {a.shape}", "solve", args, dense(encode(x, dtype), dtype), ulp=1, abs=error)
+
+            # Neither the upper triangle nor the diagonal's imaginary part is read.
+            a = encode(decode(noise((*batch, n, n), dtype), dtype) + strong, dtype)
+            factor = dense(encode(np.linalg.cholesky(widened(a, dtype)), dtype), dtype)
+            args = [LAYOUTS[rng.integers(2)][1](a, dtype)]
+            yield case(f"{dtype} {a.shape}", "cholesky", args, factor, ulp=1, abs=16 * epsilon)
