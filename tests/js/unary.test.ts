@@ -20,6 +20,7 @@ const FUNCTIONS = [
   ["neg", (x) => -x, 0],
   ["sign", (x) => Math.sign(x) + 0, 0],
   ["floor", Math.floor, 0],
+  ["ceil", Math.ceil, 0],
   ["round", roundToEven, 0],
   ["relu", (x) => Math.max(x, 0), 0],
   ["reciprocal", (x) => 1 / x, 0.5],

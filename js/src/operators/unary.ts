@@ -108,6 +108,14 @@ export interface Unary<M extends Mode> {
   floor: Exact<M>;
 
   /**
+   * Each element rounded up.
+   *
+   * @example
+   * ops.ceil([-1.5, 1.5]).data; // -1, 2
+   */
+  ceil: Exact<M>;
+
+  /**
    * Each element rounded to the nearest integer, and ties to the even one, unlike `Math.round`.
    *
    * @example

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "aclnnop/aclnn_abs.h"
+#include "aclnnop/aclnn_ceil.h"
 #include "aclnnop/aclnn_cos.h"
 #include "aclnnop/aclnn_erf.h"
 #include "aclnnop/aclnn_exp.h"
@@ -53,6 +54,7 @@ const std::vector<Function> kFunctions = {
     {kExact, ONLY(Sign), REAL(std::isnan(x) ? x : (x > 0) - (x < 0)), [](Value z) { return z / std::abs(z); }},
     {kExact, BOTH(Relu), REAL(x <= 0 ? 0 : x)},
     {kExact, BOTH(Floor), REAL(std::floor(x))},
+    {kExact, BOTH(Ceil), REAL(std::ceil(x))},
     {kExact, BOTH(Round), REAL(std::nearbyint(x))},
     {kRounded, BOTH(Reciprocal), ANALYTIC(kOne / x)},
     {kRounded, BOTH(Sqrt), ANALYTIC(std::sqrt(x))},

@@ -2,6 +2,7 @@
 
 #include "aclnn/phases.h"
 #include "aclnnop/aclnn_abs.h"
+#include "aclnnop/aclnn_ceil.h"
 #include "aclnnop/aclnn_cos.h"
 #include "aclnnop/aclnn_erf.h"
 #include "aclnnop/aclnn_exp.h"
@@ -37,6 +38,7 @@ using namespace laneops;
 UNARY(Abs)
 UNARY(Sign)
 UNARY(Silu)
+UNARY_AND_IN_PLACE(Ceil)
 UNARY_AND_IN_PLACE(Cos)
 UNARY_AND_IN_PLACE(Erf)
 UNARY_AND_IN_PLACE(Exp)

@@ -11,6 +11,7 @@
   X(Sign,       "sign",       kExact,      kSignInput,       SignKernels())                                            \
   X(Relu,       "relu",       kExact,      kReluInput,       ReluKernels())                                            \
   X(Floor,      "floor",      kExact,      kFloorInput,      Quick<FUNCTION(hn::Floor)>())                             \
+  X(Ceil,       "ceil",       kExact,      RealOr(cann::kFloatsAndDouble), Quick<FUNCTION(hn::Ceil)>())                \
   X(Round,      "round",      kExact,      kRoundInput,      Quick<FUNCTION(hn::Round)>())                             \
   X(Reciprocal, "reciprocal", kReal,       kAnyNumber,       Analytic<FUNCTION(Reciprocal)>())                         \
   X(Sqrt,       "sqrt",       kSqrtRule,   kSqrtInput,       SqrtKernels())                                            \
