@@ -55,13 +55,15 @@ class Jacobi {
     HWY_ALIGN std::byte units[JacobiGroup::kMaxVectors * kVectorBytes];
     HWY_ALIGN std::byte poisons[JacobiGroup::kMaxVectors * kVectorBytes];
     Gather(operands.a);
-    ForEachVector<T>(count_, [&](size_t at) HWY_ATTR { Start(at, units + at, poisons + at); });
+    HWY_UNROLL(1)
+    for (size_t at = 0; at < count_ * sizeof(T); at += kVectorBytes) Start(at, units + at, poisons + at);
     if (kSide > 0 && symmetric_) {
       Iterate(true);
     } else {
       Iterate(symmetric_);
     }
-    ForEachVector<T>(count_, [&](size_t at) HWY_ATTR { Finish(at, Load<T>(units + at)); });
+    HWY_UNROLL(1)
+    for (size_t at = 0; at < count_ * sizeof(T); at += kVectorBytes) Finish(at, Load<T>(units + at));
     Scatter(At(0, m_ + n_, 0), lanes_.pitch, poisons, operands.values);
     Scatter(At(0, 0, 0), step_, poisons, operands.left);
     Scatter(At(0, m_, 0), step_, poisons, operands.right);
@@ -136,6 +138,12 @@ class Jacobi {
     HWY_UNROLL(1)
     for (int sweep = 0; sweep < tuning::kMaxJacobiSweeps && changed; ++sweep) {
       changed = false;
+      if constexpr (kSide == 4) {
+        // In this order the rotations go in twos that need not wait for each other.
+        constexpr uint8_t kPairs[][2] = {{0, 1}, {2, 3}, {0, 3}, {1, 2}, {0, 2}, {1, 3}};
+        for (const auto& [p, q] : kPairs) changed |= RotatePair(p, q, symmetric);
+        continue;
+      }
       HWY_UNROLL(1)
       for (size_t p = 0; p + 1 < n_; ++p) {
         HWY_UNROLL(1)
@@ -153,7 +161,8 @@ class Jacobi {
     Rotation* end = rotations;
     const V zero = Splat<T>(0);
     const V tolerance = Splat<T>(kEpsilon * kEpsilon * (symmetric ? 0.25 : static_cast<double>(m_)));
-    ForEachVector<T>(count_, [&](size_t at) HWY_ATTR {
+    HWY_UNROLL(1)
+    for (size_t at = 0; at < count_ * sizeof(T); at += kVectorBytes) {
       V alpha = zero, beta = zero, gamma = zero;
       if (symmetric) {
         alpha = Get(p, p, at);
@@ -170,7 +179,7 @@ class Jacobi {
       const Mask<T> turns =
           hn::And(hn::Gt(gamma * gamma, hn::Abs(alpha * beta) * tolerance), hn::Gt(size, Splat<T>(kNoLength)));
       const Mask<T> swaps = hn::Lt(alpha, beta);
-      if (hn::AllFalse(Tag<T>(), hn::Or(turns, swaps))) return;
+      if (hn::AllFalse(Tag<T>(), hn::Or(turns, swaps))) continue;
 
       const V half_gap = hn::Abs(alpha - beta) * Splat<T>(0.5);
       const V rise = hn::IfThenElseZero(turns, gamma);
@@ -186,7 +195,7 @@ class Jacobi {
         Store(hn::IfThenZeroElse(turns, hn::IfThenElse(swaps, hn::Neg(gamma), gamma)), At(p, m_ + n_, at));
       }
       end++->at = at;
-    });
+    }
 
     HWY_UNROLL(1)
     for (const Rotation* rotation = rotations; rotation != end; ++rotation) {

@@ -64,11 +64,15 @@ void Reduction::RunSweep(Sweep& sweep, size_t rows) const {
     const double share = static_cast<double>(part) / static_cast<double>(parts);
     return static_cast<size_t>(static_cast<double>(rows) * (symmetric ? std::sqrt(share) : share)) & ~size_t{7};
   };
-  // A thread takes the same rows step after step, and so finds them in its cache.
+  // A thread takes the same rows step after step, and turns back where it ended, so it finds the most in its cache.
+  sweep.upwards = !sweep.upwards;
   ParallelFor(bench_.problem.threads, static_cast<int64_t>(tasks), [&](int64_t index, int) {
     const auto task = static_cast<size_t>(index);
     Sweep own = sweep;
-    for (size_t part = task * parts / tasks; part < (task + 1) * parts / tasks; ++part) {
+    const size_t first = task * parts / tasks;
+    const size_t end = (task + 1) * parts / tasks;
+    for (size_t i = first; i < end; ++i) {
+      const size_t part = sweep.upwards ? first + end - 1 - i : i;
       own.begin = row_at(part);
       own.end = row_at(part + 1);
       own.sums = rows_[kSums + part];

@@ -33,6 +33,7 @@ struct Sweep {
   Rows a;
   size_t begin;
   size_t end;
+  bool upwards;
   size_t columns;
   const std::byte* u;
   const std::byte* y;

@@ -29,7 +29,8 @@ void SweepRows(const Sweep& sweep) {
   const Tag<T> d;
   const Sweep s = sweep;
   HWY_UNROLL(1)
-  for (size_t top = s.begin; top < s.end; top += kSweptRows) {
+  for (size_t done = 0; done < s.end - s.begin; done += kSweptRows) {
+    const size_t top = s.upwards ? (s.end - 1) / kSweptRows * kSweptRows - done : s.begin + done;
     std::byte* rows[kSweptRows];
     Vec<T> u[kSweptRows];
     Vec<T> x[kSweptRows];
