@@ -56,15 +56,16 @@ inline constexpr int64_t kBundleStrips = 4;
 
 // Eigh and svd.
 
-// Bits. Jacobi's method takes a matrix with up to this many columns alone, and more of them in a run of this many.
-inline constexpr int64_t kJacobiSideAlone = 4;
+// Bits. In a run of fewer than kJacobiRun matrices, Jacobi's method takes this many columns more than there are
+// matrices, and this many rows.
 inline constexpr int64_t kJacobiRun = 8;
-// Bits. The columns then: a base, and more for each lane of a vector.
-inline constexpr int64_t kJacobiSide = 10;
-inline constexpr int64_t kJacobiSidePerLane = 1;
-// Bits. The rows, alone and in a run.
-inline constexpr int64_t kJacobiRowsAlone = 16;
-inline constexpr int64_t kJacobiRows = 64;
+inline constexpr int64_t kJacobiSpareColumns = 3;
+inline constexpr int64_t kJacobiRowsAlone = 32;
+// Bits. In a longer run it takes squares of this side plus the lanes of a vector, and others of up to twice their work.
+inline constexpr int64_t kJacobiSide = 11;
+inline constexpr int64_t kJacobiRows = 1024;
+// Bits. It completes a basis slowly.
+inline constexpr int64_t kJacobiCompletedRows = 12;
 // A group has as many vectors as fit these bytes.
 inline constexpr int64_t kJacobiGroupBytes = int64_t{40} * 1024;
 // Bounds that only rounding could make an iteration reach.

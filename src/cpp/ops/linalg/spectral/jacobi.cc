@@ -7,13 +7,12 @@
 namespace laneops {
 
 bool JacobiMethod::Suits(const SpectralProblem& problem, int64_t count) {
-  if (problem.columns == 0) return false;
-  if (count < tuning::kJacobiRun) {
-    return problem.columns <= tuning::kJacobiSideAlone && problem.rows <= tuning::kJacobiRowsAlone;
-  }
-  const auto lanes = static_cast<int64_t>(SpectralKernels::Get()[problem.dtype].lanes);
-  return problem.columns <= tuning::kJacobiSide + tuning::kJacobiSidePerLane * lanes &&
-         problem.rows <= tuning::kJacobiRows;
+  const int64_t m = problem.rows;
+  const int64_t n = problem.columns;
+  if (n == 0 || problem.left_vectors > std::max(n, tuning::kJacobiCompletedRows)) return false;
+  if (count < tuning::kJacobiRun) return n <= count + tuning::kJacobiSpareColumns && m <= tuning::kJacobiRowsAlone;
+  const int64_t side = tuning::kJacobiSide + static_cast<int64_t>(SpectralKernels::Get()[problem.dtype].lanes);
+  return n <= side && m <= tuning::kJacobiRows && m * n * n <= 2 * side * side * side;
 }
 
 JacobiMethod::JacobiMethod(Workbench& bench) : bench_(bench) {
