@@ -18,6 +18,7 @@ export type {
   TopKResult,
   VarianceOptions,
 } from "./operators/reduction.js";
+export type { EighMode, EighOptions, EighResult, SvdMode, SvdOptions, SvdResult } from "./operators/spectral.js";
 export type { GeluOptions, SqrtOptions, UnaryOptions } from "./operators/unary.js";
 export type { Ops } from "./ops.js";
 export { OpError, type Status } from "./tensors/errors.js";

@@ -29,6 +29,17 @@ test("the curve fit finds gravity", async () => {
   expect(await runExample("curve-fit")).toBe("thrown from 1.5 m at 12.0 m/s (rank 3)\ngravity: 9.8 m/s²\n");
 });
 
+test("PCA finds the three topics", async () => {
+  const lines = (await runExample("pca")).trim().split("\n");
+  expect(lines).toEqual([
+    "component 1: deviation 8.0, 73% of the variance",
+    "component 2: deviation 4.0, 18% of the variance",
+    "component 3: deviation 2.0, 5% of the variance",
+    "component 4: deviation 0.1, 0% of the variance",
+    "scores: 10000 x 3",
+  ]);
+});
+
 test("the embeddings shrink to about a quarter, with small errors", async () => {
   const output = await runExample("embeddings");
   const [full, ...packed] = Array.from(output.matchAll(/(\d+) bytes/g), ([, bytes]) => Number(bytes));

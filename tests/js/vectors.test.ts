@@ -45,6 +45,9 @@ function checkResult(result, vector) {
     if (typeof result.rank === "number")
       assert.deepEqual([[], result.rank], [expected.rank.shape, ...expected.rank.data]);
     else checkValues(result.rank, expected.rank);
+  } else if (op === "eigh" || op === "svd") {
+    assert.sameMembers(Object.keys(result), Object.keys(expected));
+    for (const key in expected) checkValues(result[key], expected[key], vector);
   } else if (op === "calibrate") {
     checkValues(result.scales, expected.scales);
     if (expected.zeroPoints) checkValues(result.zeroPoints, expected.zeroPoints);

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from generator import cases, elementwise, linalg, means, quantization, refusals
+from generator import cases, elementwise, linalg, means, quantization, refusals, spectral
 
 # The files draw from one random sequence, so adding a file at the end leaves the others unchanged.
 FILES = {
@@ -23,6 +23,8 @@ FILES = {
     "qr_options": linalg.qr_options,
     "lstsq": linalg.least_squares,
     "solve": linalg.square_systems,
+    "eigh": spectral.eigenvalues,
+    "svd": spectral.singular_values,
 }
 
 cases.rng.bit_generator.state = np.random.PCG64(int(sys.argv[2]) if len(sys.argv) > 2 else 1).state

@@ -5,9 +5,16 @@ import { LINALG_HOOKS, type Linalg } from "./linalg.js";
 import { MOVEMENT_HOOKS, type Movement } from "./movement.js";
 import { QUANTIZATION_HOOKS, type Quantization } from "./quantization.js";
 import type { Reduction } from "./reduction.js";
+import type { Spectral } from "./spectral.js";
 import type { Unary } from "./unary.js";
 
 /** Every operator, as plain calls or as plans. */
-export interface Operators<M extends Mode> extends Unary<M>, Movement<M>, Reduction<M>, Quantization<M>, Linalg<M> {}
+export interface Operators<M extends Mode>
+  extends Unary<M>,
+    Movement<M>,
+    Reduction<M>,
+    Quantization<M>,
+    Linalg<M>,
+    Spectral<M> {}
 
 export const HOOKS: HooksByName = { ...MOVEMENT_HOOKS, ...QUANTIZATION_HOOKS, ...LINALG_HOOKS };

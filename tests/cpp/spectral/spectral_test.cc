@@ -7,6 +7,7 @@
 #include "spectral/judge.h"
 #include "spectral/kinds.h"
 #include "support/entry.h"
+#include "support/vectors.h"
 
 namespace laneops::test {
 namespace {
@@ -68,14 +69,15 @@ TEST(Spectral, PassesLapacksRatiosAroundBlocks) {
 
 TEST(Spectral, PassesLapacksRatiosWhenTallOrWide) {
   ForEachSeed(1, [](Random& random) {
-    const std::vector<Size> sizes = {{2, 1},  {1, 5},  {3, 2},  {3, 4},  {16, 4},
-                                     {17, 4}, {6, 13}, {64, 3}, {65, 3}, {30, 21}};
+    const std::vector<Size> sizes = {{2, 1},  {1, 5},  {3, 2},  {3, 4},  {12, 4},
+                                     {13, 4}, {6, 13}, {32, 3}, {33, 3}, {30, 21}};
     for (const Size size : sizes) {
       for (const Task task : {kSvdReduced, kSvdComplete}) {
         for (const bool as_batch : {false, true}) ExpectEveryKind(random, size, task, as_batch);
       }
     }
-    for (const Size size : std::vector<Size>{{81, 51}, {82, 51}, {16, 255}, {16, 256}, {4100, 1}, {1500, 3}}) {
+    for (const Size size :
+         std::vector<Size>{{81, 51}, {82, 51}, {16, 255}, {16, 256}, {4100, 1}, {1024, 3}, {1025, 3}}) {
       ExpectEveryKind(random, size, kSvdReduced, /*as_batch=*/true);
     }
   });
@@ -155,6 +157,16 @@ TEST(Spectral, SpoilsOnlyTheMatrixThatIsNotFinite) {
         if (expected.*output) EXPECT_TRUE(SameValues(spoiled.*output, expected.*output)) << Label(dtype, size, task);
       }
     }
+  }
+}
+
+TEST(Spectral, HasNumPysValues) {
+  for (const Task task : {kEighValues, kSvdValues}) {
+    ForEachVector(IsEigh(task) ? "eigh" : "svd", [&](const Json& vector) {
+      const Tensor expected = TensorFrom(vector["expect"][IsEigh(task) ? "values" : "s"]);
+      EXPECT_TRUE(SameValues(Decomposed(TensorFrom(vector["args"][0]), task).values, expected,
+                             {vector.value("ulp", 0.0), vector.value("abs", 0.0)}));
+    });
   }
 }
 

@@ -37,6 +37,8 @@ typeOf(ops.dequantize(x, { ...params, to: "float16" })).is<Tensor<"float16">>();
 
 typeOf(ops.qr(x).q).is<Tensor<"float32">>();
 typeOf(ops.qr(x, { pivoting: true }).permutation).is<Tensor<"int32">>();
+typeOf(ops.eigh(x).vectors).is<Tensor<"float32">>();
+typeOf(ops.svd(ops.cast(x, "int64"), { mode: "values" })).is<{ s: Tensor<"float64"> }>();
 typeOf(ops.lstsq(x, x).x).is<Tensor<"float32">>();
 typeOf(ops.lstsq(x, [1, 2]).x).is<Tensor<"float64">>();
 typeOf(ops.lstsq([Int32Array.of(1)], Int32Array.of(2)).x).is<Tensor<"float64">>();

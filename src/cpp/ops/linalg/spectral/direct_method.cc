@@ -5,7 +5,7 @@
 namespace laneops {
 
 void DirectMethod::Run(const SpectralOperands& operands, double factor, double earlier_factor) const {
-  if (std::isnan(factor)) return bench_.Spoil(operands);
+  if (std::isnan(factor)) return Workbench::Spoil(operands);
   reduction_.Run(solver_.diagonal, solver_.below);
   solver_.Run();
 

@@ -84,12 +84,8 @@ double Workbench::Load(const Matrices& a, Rows rows) const {
   return factor;
 }
 
-void Workbench::Spoil(const SpectralOperands& operands) const {
-  alignas(double) std::byte nan[sizeof(double)];
-  Set(nan, 0, std::numeric_limits<double>::quiet_NaN());
-  for (const Matrices* out : {&operands.values, &operands.left, &operands.right}) {
-    Copy({nan, problem.dtype, out->rows, out->columns}, *out);
-  }
+void Workbench::Spoil(const SpectralOperands& operands) {
+  for (const Matrices* out : {&operands.values, &operands.left, &operands.right}) FillNaN(*out);
 }
 
 void Workbench::Multiply(Rows c, const GemmInput& a, const GemmInput& b, size_t m, size_t n, size_t k, Crew crew,

@@ -44,7 +44,7 @@ class Workbench {
   // Returns that factor, or NaN if an entry is not finite.
   double Load(const Matrices& a, Rows rows) const;
   // Fills the results with NaN.
-  void Spoil(const SpectralOperands& operands) const;
+  static void Spoil(const SpectralOperands& operands);
 
   GemmInput Input(Rows rows) const { return {rows.data, static_cast<ptrdiff_t>(rows.pitch / size), 1}; }
   // c = a b or c -= a b

@@ -41,7 +41,7 @@ void TallSvd::Run(const DirectMethod& direct, const SpectralOperands& operands) 
   // R has overflowed, or lost bits to underflow.
   if (!(factor < kSpectralScale * (bench_.size == sizeof(double) ? 0x1p900 : 0x1p80))) {
     earlier_factor = bench_.Load(operands.a, scaled_);
-    if (std::isnan(earlier_factor)) return bench_.Spoil(operands);
+    if (std::isnan(earlier_factor)) return Workbench::Spoil(operands);
     qr.a = bench_.AsMatrix(scaled_, static_cast<size_t>(qr.a.rows), n);
     qr_.Factor(qr, 0, 1, memory_);
     factor = direct.Load(r);
