@@ -174,16 +174,16 @@ void Dots(const GemmBlock& block) {
   }
 }
 
-// Adds kDepth rows of b, from row `k` on, to a row of c, in as many vectors of D as fit from `offset` on.
+// Adds kDepth rows of b, `gap` apart from row `k` on, to a row of c, in as many vectors of D as fit from `offset` on.
 template <size_t kDepth, class D>
-HWY_INLINE size_t AddRows(D d, const GemmBlock& block, size_t row, size_t k, size_t offset) {
+HWY_INLINE size_t AddRows(D d, const GemmBlock& block, size_t row, size_t k, size_t gap, size_t offset) {
   using T = hn::TFromD<D>;
   constexpr size_t kBytes = hn::MaxLanes(D()) * sizeof(T);
   hn::Vec<D> factors[kDepth];
   const std::byte* b[kDepth];
   for (size_t i = 0; i < kDepth; ++i) {
-    factors[i] = hn::Set(d, SignOf<T>(block.update) * Read<T>(block.a.row(row) + ((k + i) * sizeof(T))));
-    b[i] = block.b.row(k + i);
+    factors[i] = hn::Set(d, SignOf<T>(block.update) * Read<T>(block.a.row(row) + ((k + (i * gap)) * sizeof(T))));
+    b[i] = block.b.row(k + (i * gap));
   }
   std::byte* const c = ElementOfC(block, row, 0);
   const size_t end = block.columns * sizeof(T);
@@ -197,21 +197,22 @@ HWY_INLINE size_t AddRows(D d, const GemmBlock& block, size_t row, size_t k, siz
 }
 
 template <class T, size_t kDepth>
-HWY_INLINE void AddRows(const GemmBlock& block, size_t k) {
+HWY_INLINE void AddRows(const GemmBlock& block, size_t k, size_t gap) {
   for (size_t row = 0; row < block.rows; ++row) {
-    size_t offset = AddRows<kDepth>(hn::ScalableTag<T>(), block, row, k, 0);
+    size_t offset = AddRows<kDepth>(hn::ScalableTag<T>(), block, row, k, gap, 0);
     if (offset == block.columns * sizeof(T)) continue;
-    if constexpr (kVectorBytes > 16) offset = AddRows<kDepth>(hn::Full128<T>(), block, row, k, offset);
-    AddRows<kDepth>(hn::CappedTag<T, 1>(), block, row, k, offset);
+    if constexpr (kVectorBytes > 16) offset = AddRows<kDepth>(hn::Full128<T>(), block, row, k, gap, offset);
+    AddRows<kDepth>(hn::CappedTag<T, 1>(), block, row, k, gap, offset);
   }
 }
 
+// The rows that are added together lie far apart, as the columns of Dots do.
 template <class T>
 void RowSums(const GemmBlock& block) {
   constexpr size_t kDepth = HWY_ARCH_WASM ? 4 : 8;
-  size_t k = 0;
-  for (; k + kDepth <= block.depth; k += kDepth) AddRows<T, kDepth>(block, k);
-  for (; k < block.depth; ++k) AddRows<T, 1>(block, k);
+  const size_t gap = block.depth / kDepth;
+  for (size_t k = 0; k < gap; ++k) AddRows<T, kDepth>(block, k, gap);
+  for (size_t k = gap * kDepth; k < block.depth; ++k) AddRows<T, 1>(block, k, 0);
 }
 
 // (x + iy)(u + iv) is x (u, v) + y (-v, u).

@@ -15,6 +15,9 @@
 #include "ops/products/code_kernels.h"
 #include "simd/map-inl.h"
 
+// For the lambdas of inner loops, which are too long for clang to inline by itself.
+#define LANEOPS_INLINED HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::codes {
 
@@ -86,7 +89,7 @@ inline void ScaleResults(void* results, size_t count, const std::byte* scales, f
     const hn::RebindToFloat<decltype(d)> df;
     const size_t offset = index * sizeof(float);
     std::byte* const at = static_cast<std::byte*>(results) + offset;
-    WriteVector(hn::ConvertTo(df, ReadVector(d, at)) * ReadVector(df, scales + offset) * hn::Set(df, factor), at);
+    WriteVector(hn::ConvertTo(df, ReadVector(d, at)) * (ReadVector(df, scales + offset) * hn::Set(df, factor)), at);
   });
 }
 

@@ -21,48 +21,83 @@
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::codes {
 
-// Sums add(codes, number, step, total) over the steps of each row, kRows rows at a time. `number` is the offset of the
-// step's scale and zero point.
-template <size_t kRows, size_t kStepElements, int kBits, class D, class Add>
+// The rows that are worked on together lie far apart: prefetchers follow a few long streams better than many short
+// ones.
+template <size_t kRows, class Fn>
+HWY_INLINE void ForEachGroupOfRows(size_t count, Fn fn) {
+  const size_t groups = CeilDiv(count, kRows);
+  for (size_t first = 0; first < groups; ++first) {
+    size_t rows[kRows] = {first};
+    for (size_t i = 1; i < kRows; ++i) rows[i] = std::min(first + (i * groups), count - 1);
+    fn(rows);
+  }
+}
+
+// Calls add(codes, number, step, totals) for each step of each row, and sums the lanes of each query's total. `number`
+// is the offset of the step's scale and zero point.
+template <size_t kRows, size_t kQueries, size_t kStepElements, int kBits, class D, class Add>
 HWY_INLINE void SumSteps(D d, const CodeRows& rows, hn::TFromD<D> start, void* results, Add add) {
   constexpr size_t kStepBytes = kStepElements * kBits / 8;
   const size_t steps = CeilDiv(rows.depth, kStepElements);
   const int shift = std::countr_zero(rows.segment);
   const size_t pitch = (((rows.depth - 1) >> shift) + 1) * sizeof(float);
   const DenseRows codes = rows.codes;
-  for (size_t first = 0, count = rows.count; first < count; first += kRows) {
-    hn::Vec<D> totals[kRows];
-    for (auto& total : totals) total = hn::Zero(d);
+  const size_t count = rows.count;
+  ForEachGroupOfRows<kRows>(count, [&](const size_t (&group)[kRows]) LANEOPS_INLINED {
+    hn::Vec<D> totals[kRows][kQueries];
+    ForEachSum(totals, [&](hn::Vec<D>& total, size_t /*i*/, size_t /*query*/) LANEOPS_INLINED { total = hn::Zero(d); });
     HWY_UNROLL(1)
     for (size_t step = 0; step < steps; ++step) {
       const size_t number = ((step * kStepElements) >> shift) * sizeof(float);
       HWY_UNROLL(4)
       for (size_t i = 0; i < kRows; ++i) {
-        const size_t row = i == 0 ? first : std::min(first + i, count - 1);
-        totals[i] = add(codes.row(row) + (step * kStepBytes), (row * pitch) + number, step, totals[i]);
+        add(codes.row(group[i]) + (step * kStepBytes), (group[i] * pitch) + number, step, totals[i]);
       }
     }
-    for (size_t i = 0; i < kRows; ++i)
-      static_cast<hn::TFromD<D>*>(results)[first + i] = start + hn::ReduceSum(d, totals[i]);
-  }
+    ForEachSum(totals, [&](hn::Vec<D> total, size_t i, size_t query) LANEOPS_INLINED {
+      static_cast<hn::TFromD<D>*>(results)[(query * count) + group[i]] = hn::ReduceSum(d, total) + start;
+    });
+  });
 }
 
 // Float queries. A step is kLeastSegment codes, and Decode calls put(i, floats) for each vector of it.
 
-template <class T>
-struct ByteCodes {
+class ByteCodes {
+ public:
   static constexpr int kBits = 8;
 
-  explicit ByteCodes(DType /*dtype*/) {}
+  explicit ByteCodes(DType dtype)
+      : flip_(hn::Set(DBytes(), IsSigned(dtype) ? 0x80 : 0)),
+        bias_(hn::Set(DFloats(), IsSigned(dtype) ? 0x1p23F + 0x80 : 0x1p23F)) {}
 
+  // A byte below the upper bits of 2^23 makes a float, which takes fewer instructions than widening and converting.
   template <class Put>
   HWY_INLINE void Decode(const std::byte* codes, Put put) const {
-    HWY_UNROLL(8)
-    for (size_t i = 0; i < kLeastSegment / kLanes; ++i) {
-      const auto bytes = ReadVector(hn::Rebind<T, DWords>(), codes + (i * kLanes));
-      put(i, hn::ConvertTo(DFloats(), hn::PromoteTo(DWords(), bytes)));
+    const auto put_bits = [&](size_t i, auto bits) LANEOPS_INLINED { put(i, hn::BitCast(DFloats(), bits) - bias_); };
+#if HWY_MAX_BYTES == 16
+    const DBytes d8;
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kLeastSegment / kLanes; i += 2) {
+      const auto bytes = hn::Xor(ReadVector(d8, codes + (i / 4 * kVectorBytes)), flip_);
+      const auto shorts = hn::BitCast(
+          DShorts(), i % 4 == 0 ? hn::InterleaveLower(d8, bytes, zero_) : hn::InterleaveUpper(d8, bytes, zero_));
+      put_bits(i, hn::InterleaveLower(DShorts(), shorts, upper_bits_));
+      put_bits(i + 1, hn::InterleaveUpper(DShorts(), shorts, upper_bits_));
     }
+#else
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kLeastSegment / kLanes; ++i) {
+      const Words bytes = hn::PromoteTo(DWords(), ReadVector(hn::Rebind<uint8_t, DWords>(), codes + (i * kLanes)));
+      put_bits(i, hn::Xor(bytes, hn::BitCast(DWords(), bias_)));
+    }
+#endif
   }
+
+ private:
+  [[maybe_unused]] hn::Vec<DBytes> flip_;
+  Floats bias_;
+  [[maybe_unused]] hn::Vec<DBytes> zero_ = Constant(DBytes(), 0);
+  [[maybe_unused]] hn::Vec<DShorts> upper_bits_ = Constant(DShorts(), 0x4B00);
 };
 
 // The bytes of the bfloat16 that each 4-bit code stands for.
@@ -107,7 +142,8 @@ class NibbleCodes {
     high_ = hn::LoadDup128(DBytes(), table.high);
     if constexpr (kLanes == 16) {
       const hn::Rebind<uint8_t, DWords> d8;
-      const auto part = [&](const uint8_t* bytes) HWY_ATTR { return hn::PromoteTo(DWords(), hn::LoadU(d8, bytes)); };
+      const auto part = [&](const uint8_t* bytes)
+                            LANEOPS_INLINED { return hn::PromoteTo(DWords(), hn::LoadU(d8, bytes)); };
       floats_ = hn::BitCast(DFloats(), hn::Or(hn::ShiftLeft<24>(part(table.high)), hn::ShiftLeft<16>(part(table.low))));
     }
   }
@@ -124,12 +160,15 @@ class NibbleCodes {
     const DBytes d8;
     const auto lower = hn::LoadDup128(d8, reinterpret_cast<const uint8_t*>(codes));
     const auto upper = hn::BitCast(d8, hn::ShiftRight<4>(hn::BitCast(hn::RebindToUnsigned<DWords>(), lower)));
-    const auto put_four = [&](size_t first, hn::Vec<DBytes> bytes) HWY_ATTR {
+    const auto put_four = [&](size_t first, hn::Vec<DBytes> bytes) LANEOPS_INLINED {
       const auto low = LookUp(low_, hn::And(bytes, nibble_));
       const auto high = LookUp(high_, hn::And(bytes, nibble_));
-      for (const auto halves : {hn::InterleaveLower(d8, low, high), hn::InterleaveUpper(d8, low, high)}) {
-        put(first++, hn::BitCast(df, hn::ShiftLeft<16>(hn::BitCast(DWords(), halves))));
-        put(first++, hn::BitCast(df, hn::And(hn::BitCast(DWords(), halves), upper_half_)));
+      HWY_UNROLL(2)
+      for (size_t i = 0; i < 4; i += 2) {
+        const Words halves =
+            hn::BitCast(DWords(), i == 0 ? hn::InterleaveLower(d8, low, high) : hn::InterleaveUpper(d8, low, high));
+        put(first + i, hn::BitCast(df, hn::ShiftLeft<16>(halves)));
+        put(first + i + 1, hn::BitCast(df, hn::And(halves, upper_half_)));
       }
     };
     if constexpr (kLanes == 8) {
@@ -174,26 +213,36 @@ inline void PrepareFloats(const Query& query, int bits, std::byte* prepared) {
   }
 }
 
-template <class Codes, bool kHasZeroPoints>
-void FloatDots(const CodeRows& rows, const std::byte* query, void* results) {
+// Several queries share the decoding, beside which a zero point costs so little that they always take one.
+template <class Codes, size_t kQueries, bool kHasZeroPoints>
+void FloatDots(const CodeRows& rows, DenseRows queries, void* results) {
   const DFloats d;
   // Wide vectors have few in a step, so they hide the latency of a row's total behind other rows.
-  constexpr size_t kRows = kLanes / 4;
-  constexpr size_t kChains = kLanes == 4 ? 2 : 1;
+  constexpr size_t kRows = kQueries == 1 || kHas32Registers ? kLanes / 4 : 1;
+  constexpr size_t kChains = kLanes == 4 && kQueries == 1 ? 2 : 1;
+  static constexpr std::byte kZero[sizeof(float)] = {};
   const Codes decoder(rows.dtype);
   const std::byte* const scales = rows.scales;
-  const std::byte* const zero_points = rows.zero_points;
-  SumSteps<kRows, kLeastSegment, Codes::kBits>(
-      d, rows, 0, results, [&](const std::byte* codes, size_t number, size_t step, Floats total) HWY_ATTR {
-        const auto* const values = reinterpret_cast<const float*>(query) + (step * kLeastSegment);
-        Floats sums[kChains];
-        decoder.Decode(codes, [&](size_t i, Floats code) HWY_ATTR {
-          if constexpr (kHasZeroPoints) code -= hn::Set(d, Read<float>(zero_points + number));
-          const Floats value = hn::Load(d, values + (i * kLanes));
-          sums[i % kChains] = i < kChains ? code * value : Fma(code, value, sums[i % kChains]);
+  const bool has_zero_points = kQueries == 1 || rows.zero_points != nullptr;
+  const std::byte* const zero_points = has_zero_points ? rows.zero_points : kZero;
+  SumSteps<kRows, kQueries, kLeastSegment, Codes::kBits>(
+      d, rows, -0.0F, results, [&](const std::byte* codes, size_t number, size_t step, auto& totals) LANEOPS_INLINED {
+        Floats sums[kQueries][kChains];
+        decoder.Decode(codes, [&](size_t i, Floats code) LANEOPS_INLINED {
+          if constexpr (kHasZeroPoints) code -= hn::Set(d, Read<float>(zero_points + (has_zero_points ? number : 0)));
+          HWY_UNROLL(4)
+          for (size_t query = 0; query < kQueries; ++query) {
+            const auto* const values = reinterpret_cast<const float*>(queries.row(query)) + (step * kLeastSegment);
+            const Floats value = hn::Load(d, values + (i * kLanes));
+            Floats& sum = sums[query][i % kChains];
+            sum = i < kChains ? code * value : Fma(code, value, sum);
+          }
         });
-        return Fma(kChains == 1 ? sums[0] : sums[0] + sums[kChains - 1], hn::Set(d, Read<float>(scales + number)),
-                   total);
+        HWY_UNROLL(4)
+        for (size_t query = 0; query < kQueries; ++query) {
+          const Floats sum = kChains == 1 ? sums[query][0] : sums[query][0] + sums[query][kChains - 1];
+          totals[query] = Fma(sum, hn::Set(d, Read<float>(scales + number)), totals[query]);
+        }
       });
 }
 
@@ -289,31 +338,32 @@ struct IntegerSteps {
     return sum;
   }
 
-  static void ExactDots(const CodeRows& rows, const std::byte* query, void* results) {
+  static void ExactDots(const CodeRows& rows, DenseRows query, void* results) {
     const IntegerSteps products(rows.dtype);
-    const auto* const steps = reinterpret_cast<const Exact*>(query + kVectorBytes);
-    SumSteps<4, kElements, kBits>(DWords(), rows, Read<int32_t>(query), results,
-                                  [&](const std::byte* codes, size_t /*number*/, size_t step, Words total)
-                                      HWY_ATTR { return products.Add(codes, steps[step].planes, total); });
+    const auto* const steps = reinterpret_cast<const Exact*>(query.data + kVectorBytes);
+    SumSteps<4, 1, kElements, kBits>(
+        DWords(), rows, Read<int32_t>(query.data), results,
+        [&](const std::byte* codes, size_t /*number*/, size_t step, auto& total)
+            LANEOPS_INLINED { total[0] = products.Add(codes, steps[step].planes, total[0]); });
   }
 
   template <bool kHasZeroPoints>
-  static void ScaledDots(const CodeRows& rows, const std::byte* query, void* results) {
+  static void ScaledDots(const CodeRows& rows, DenseRows query, void* results) {
     const DFloats d;
     const IntegerSteps products(rows.dtype);
-    const auto* const steps = reinterpret_cast<const Scaled*>(query + kVectorBytes);
+    const auto* const steps = reinterpret_cast<const Scaled*>(query.data + kVectorBytes);
     const auto indices = SegmentsOfLanes(rows.segment);
     const std::byte* const scales = rows.scales;
     const std::byte* const zero_points = rows.zero_points;
     const size_t depth = rows.depth;
     const int shift = std::countr_zero(rows.segment);
-    SumSteps<kRows, kElements, kBits>(
-        d, rows, 0, results, [&](const std::byte* codes, size_t number, size_t index, Floats total) HWY_ATTR {
+    SumSteps<kRows, 1, kElements, kBits>(
+        d, rows, -0.0F, results, [&](const std::byte* codes, size_t number, size_t index, auto& total) LANEOPS_INLINED {
           const Scaled& step = steps[index];
           const size_t count = ((std::min(depth - (index * kElements), kElements) - 1) >> shift) + 1;
           Floats sum = hn::ConvertTo(d, products.Add(codes, step.planes, step.start));
           if constexpr (kHasZeroPoints) sum = Fnma(Spread(zero_points + number, count, indices), step.sums, sum);
-          return Fma(sum * step.scales, Spread(scales + number, count, indices), total);
+          total[0] = Fma(sum * step.scales, Spread(scales + number, count, indices), total[0]);
         });
   }
 
@@ -324,31 +374,65 @@ struct IntegerSteps {
 
 // The number of bits, less twice those that differ. Integer registers count them quicker than all but the newest
 // vectors.
-inline void BitDots(const CodeRows& rows, const std::byte* query, void* results) {
+inline void BitDots(const CodeRows& rows, DenseRows query, void* results) {
   constexpr size_t kRows = 4;
   const size_t depth = rows.depth;
-  const size_t end = depth / 64 * 8;
+  const DenseRows codes = rows.codes;
   // The first bit of a byte is its highest.
   const uint64_t last_mask = __builtin_bswap64(~(~uint64_t{0} >> (depth % 64)));
-  const DenseRows codes = rows.codes;
-  for (size_t first = 0, count = rows.count; first < count; first += kRows) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+  const hn::ScalableTag<uint64_t> d;
+  const size_t end = (depth - 1) / 512 * 64;
+  const auto word = hn::Iota(d, end / 8);
+  const auto mask = hn::IfThenElse(word == hn::Set(d, depth / 64), hn::Set(d, last_mask),
+                                   hn::VecFromMask(d, word < hn::Set(d, depth / 64)));
+  static_assert(kDotDepth < 1 << 16);
+  ForEachGroupOfRows<kRows>(rows.count, [&](const size_t (&group)[kRows]) LANEOPS_INLINED {
+    // Each row's count has 16 bits of a lane.
+    const auto counts = [&](size_t offset, auto kept) LANEOPS_INLINED {
+      auto all = hn::Zero(d);
+      for (size_t i = 0; i < kRows; ++i) {
+        const auto differing = hn::Xor(ReadVector(d, codes.row(group[i]) + offset), ReadVector(d, query.data + offset));
+        all += hn::ShiftLeftSame(hn::PopulationCount(hn::And(differing, kept)), static_cast<int>(16 * i));
+      }
+      return all;
+    };
+    auto total = counts(end, mask);
+    HWY_UNROLL(1)
+    for (size_t offset = 0; offset < end; offset += kVectorBytes) total += counts(offset, hn::Set(d, ~uint64_t{0}));
+    const uint64_t all = hn::ReduceSum(d, total);
+    for (size_t i = 0; i < kRows; ++i) {
+      static_cast<int32_t*>(results)[group[i]] = static_cast<int32_t>(depth - (2 * ((all >> (16 * i)) & 0xFFFF)));
+    }
+  });
+#else
+  const size_t count = rows.count;
+  const size_t end = depth / 64 * 8;
+  for (size_t first = 0; first < count; first += kRows) {
     const std::byte* bits[kRows];
     uint64_t differing[kRows] = {};
     for (size_t i = 0; i < kRows; ++i) bits[i] = codes.row(std::min(first + i, count - 1));
-    const auto add = [&](size_t offset, uint64_t mask) HWY_ATTR {
-      const auto word = Read<uint64_t>(query + offset);
-      for (size_t i = 0; i < kRows; ++i)
-        differing[i] += std::popcount((Read<uint64_t>(bits[i] + offset) ^ word) & mask);
+    const auto add = [&](size_t offset, size_t words, uint64_t mask) LANEOPS_INLINED {
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < kRows; ++i) {
+        HWY_UNROLL(4)
+        for (size_t j = 0; j < words; ++j) {
+          differing[i] += std::popcount(
+              (Read<uint64_t>(bits[i] + offset + (8 * j)) ^ Read<uint64_t>(query.data + offset + (8 * j))) & mask);
+        }
+      }
     };
-#ifdef __clang__
+    size_t offset = 0;
 #pragma clang loop vectorize(disable) unroll(disable)
-#endif
-    for (size_t offset = 0; offset < end; offset += 8) add(offset, ~uint64_t{0});
-    if (last_mask != 0) add(end, last_mask);
+    for (; offset + 32 <= end; offset += 32) add(offset, 4, ~uint64_t{0});
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (; offset < end; offset += 8) add(offset, 1, ~uint64_t{0});
+    if (last_mask != 0) add(end, 1, last_mask);
     for (size_t i = 0; i < kRows; ++i) {
       static_cast<int32_t*>(results)[first + i] = static_cast<int32_t>(depth - (2 * differing[i]));
     }
   }
+#endif
 }
 
 }  // namespace laneops::HWY_NAMESPACE::codes

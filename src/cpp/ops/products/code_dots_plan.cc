@@ -11,13 +11,9 @@
 namespace laneops::products {
 namespace {
 
-// From more queries on, decoding or packing the codes once for all of them pays. Bits are never packed.
-constexpr size_t kMostFloatQueries = 3;
-constexpr size_t kMostIntegerQueries = 4;
 // Queries that are prepared at once.
-constexpr size_t kQueryGroup = 32;
-// Elements of a line that are taken at once: where it lies, or else copied.
-constexpr size_t kDepthInPlace = 8192;
+constexpr size_t kPreparedQueries = 32;
+// Elements of a line that are taken at once, if they must be copied.
 constexpr size_t kDepthCopied = 512;
 // The rows that all queries meet before the next, in codes and in scales.
 constexpr size_t kChunkCodes = size_t{256} * 1024;
@@ -47,10 +43,10 @@ DType CodesOf(const Product& p, DotKind kind) {
 struct Chunking {
   explicit Chunking(const Product& p) : kind(KindOfDots(p)), codes(CodesOf(p, kind)) {
     const bool is_in_place = codes == p.b.values.dtype && CodeReader::HasLines(p.b);
-    const size_t limit = is_in_place ? kDepthInPlace : kDepthCopied;
+    const size_t limit = is_in_place ? kDotDepth : kDepthCopied;
     depth = std::min(limit, p.k());
     segment = p.b.SegmentUpTo(limit);
-    queries = std::min(p.m(), kQueryGroup);
+    queries = std::min(p.m(), kPreparedQueries);
     rows_copied = std::min(kChunkCodesCopied / depth, kChunkRows);
     const size_t most = is_in_place ? kChunkCodes / depth : rows_copied;
     rows = std::min({most, kChunkScales / CeilDiv(depth, segment), kChunkRows, p.n()});
@@ -74,9 +70,9 @@ class CodeDotsPlan final : public ProductPlan {
         chunk_(p),
         codes_(product().b, chunk_.codes, chunk_.rows_copied, chunk_.depth, scratch()),
         scales_(product().b, p.b.scales, 1, chunk_.segment, chunk_.rows, chunk_.depth, scratch()),
-        query_scales_(product().a, p.a.scales, 1, chunk_.is_exact() ? kDepthInPlace : kLeastSegment, chunk_.queries,
+        query_scales_(product().a, p.a.scales, 1, chunk_.is_exact() ? kDotDepth : kLeastSegment, chunk_.queries,
                       chunk_.depth, scratch()) {
-    if (p.b.has_zero_points() || (chunk_.kind == DotKind::kFloats && chunk_.codes == kUint8)) {
+    if (p.b.has_zero_points()) {
       zero_points_.emplace(product().b, p.b.zero_points, 0, chunk_.segment, chunk_.rows, chunk_.depth, scratch());
     }
     if (chunk_.kind == DotKind::kFloats) {
@@ -89,7 +85,7 @@ class CodeDotsPlan final : public ProductPlan {
     prepared_pitch_ = chunk_.kind == DotKind::kBits ? padded / 8 : padded * CodeKernels::kPreparedSize;
     prepared_ = Reserve(chunk_.queries * prepared_pitch_);
     padded_ = Reserve(padded * sizeof(float));
-    results_ = Reserve((chunk_.rows + CodeKernels::kResultMultiple) * sizeof(float));
+    results_ = Reserve(chunk_.rows * kernels_.query_group * sizeof(float));
   }
 
   const char* path() const override {
@@ -146,17 +142,23 @@ class CodeDotsPlan final : public ProductPlan {
         .scales = is_float ? scales_.ByLines(part.b.scales, rows, depth, scratch) : nullptr,
         .zero_points = zero_points_ ? zero_points_->ByLines(part.b.zero_points, rows, depth, scratch) : nullptr,
         .segment = chunk_.segment};
-    std::byte* const results = scratch + results_;
-    for (size_t i = 0; i < queries.count; ++i) {
-      kernels_.dots(chunk_.kind, codes, scratch + prepared_ + (i * prepared_pitch_), results);
+    for (size_t first = 0, count = 0; first < queries.count; first += count) {
+      const bool has_group = chunk_.kind == DotKind::kFloats && first + kernels_.query_group <= queries.count;
+      count = has_group ? kernels_.query_group : 1;
+      std::byte* results = scratch + results_;
+      const DenseRows prepared = {scratch + prepared_ + (first * prepared_pitch_),
+                                  static_cast<ptrdiff_t>(prepared_pitch_)};
+      kernels_.dots(chunk_.kind, codes, prepared, count, results);
       if (is_float && chunk_.is_exact()) {
         float factor;
-        std::memcpy(&factor, query_scales + (i * sizeof factor), sizeof factor);
+        std::memcpy(&factor, query_scales + (first * sizeof factor), sizeof factor);
         kernels_.scale(results, rows.count, codes.scales, factor);
       }
-      kernels_.store(
-          results, rows.count,
-          {part.At(queries.first + i, rows.first), part.column_stride, is_float, part.accumulates || depth.first > 0});
+      for (size_t i = first; i < first + count; ++i, results += rows.count * sizeof(float)) {
+        kernels_.store(results, rows.count,
+                       {part.At(queries.first + i, rows.first), part.column_stride, is_float,
+                        part.accumulates || depth.first > 0});
+      }
     }
   }
 
@@ -181,10 +183,10 @@ bool SuitsCodeDots(const Product& p) {
     return false;
   }
   const DotKind kind = KindOfDots(p);
-  if (kind != DotKind::kFloats) return kind == DotKind::kBits || p.m() <= kMostIntegerQueries;
+  if (kind != DotKind::kFloats) return kind == DotKind::kBits || p.m() <= CodeKernels::Get().most_integer_queries;
   // Gemm takes columns of codes as they lie, and bytes that are floats.
   const bool has_codes = p.b.has_integer_codes() || IsPacked(p.b.values.dtype);
-  return has_codes && CodeReader::HasLines(p.b) && p.m() <= kMostFloatQueries;
+  return has_codes && CodeReader::HasLines(p.b) && p.m() <= CodeKernels::Get().most_float_queries;
 }
 
 PlanPtr PlanCodeDots(const Product& product, int threads) { return MakePlan<CodeDotsPlan>(product, threads); }

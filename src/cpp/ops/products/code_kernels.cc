@@ -21,13 +21,16 @@ namespace {
 void Prepare(DotKind kind, const Query& query, DType codes, std::byte* prepared) {
   if (kind == DotKind::kFloats) return PrepareFloats(query, BitsOf(codes), prepared);
   if (kind == DotKind::kBits) {
-    std::memcpy(prepared, query.values, RoundUp<size_t>(query.depth, 64) / 8);
+    std::memcpy(prepared, query.values, RoundUp(query.depth, CodeKernels::kQueryMultiple) / 8);
     return;
   }
   (IsPacked(codes) ? IntegerSteps<4>::Prepare : IntegerSteps<8>::Prepare)(query, codes, prepared);
 }
 
-using DotsKernel = void (*)(const CodeRows& rows, const std::byte* prepared, void* results);
+// WebAssembly has too few registers for a group.
+constexpr size_t kQueryGroup = HWY_ARCH_WASM ? 1 : 4;
+
+using DotsKernel = void (*)(const CodeRows& rows, DenseRows prepared, void* results);
 
 template <int kBits>
 DotsKernel IntegerDotsFor(DotKind kind, bool has_zero_points) {
@@ -36,20 +39,29 @@ DotsKernel IntegerDotsFor(DotKind kind, bool has_zero_points) {
   return has_zero_points ? Steps::template ScaledDots<true> : Steps::template ScaledDots<false>;
 }
 
-DotsKernel DotsFor(DotKind kind, DType codes, bool has_zero_points) {
-  if (kind == DotKind::kBits) return BitDots;
-  if (kind != DotKind::kFloats) return (IsPacked(codes) ? IntegerDotsFor<4> : IntegerDotsFor<8>)(kind, has_zero_points);
-  if (IsPacked(codes)) return has_zero_points ? FloatDots<NibbleCodes, true> : FloatDots<NibbleCodes, false>;
-  if (codes == kUint8) return FloatDots<ByteCodes<uint8_t>, true>;
-  return has_zero_points ? FloatDots<ByteCodes<int8_t>, true> : FloatDots<ByteCodes<int8_t>, false>;
+template <class Codes>
+DotsKernel FloatDotsFor(size_t queries, bool has_zero_points) {
+  if (kQueryGroup > 1 && queries > 1) return FloatDots<Codes, kQueryGroup, true>;
+  return has_zero_points ? FloatDots<Codes, 1, true> : FloatDots<Codes, 1, false>;
 }
 
-void Dots(DotKind kind, const CodeRows& rows, const std::byte* prepared, void* results) {
-  DotsFor(kind, rows.dtype, rows.zero_points != nullptr)(rows, prepared, results);
+void Dots(DotKind kind, const CodeRows& rows, DenseRows prepared, size_t queries, void* results) {
+  const bool is_packed = IsPacked(rows.dtype);
+  const bool has_zero_points = rows.zero_points != nullptr;
+  DotsKernel kernel = BitDots;
+  if (kind == DotKind::kFloats) {
+    kernel = (is_packed ? FloatDotsFor<NibbleCodes> : FloatDotsFor<ByteCodes>)(queries, has_zero_points);
+  } else if (kind != DotKind::kBits) {
+    kernel = (is_packed ? IntegerDotsFor<4> : IntegerDotsFor<8>)(kind, has_zero_points);
+  }
+  kernel(rows, prepared, results);
 }
 
 constexpr CodeKernels kTable = {.step_bytes = std::max(kVectorBytes, kLeastSegment),
                                 .panel_columns = kPanelColumns,
+                                .query_group = kQueryGroup,
+                                .most_float_queries = kQueryGroup == 1 ? 4 : 12,
+                                .most_integer_queries = kByteProductBits == 8 ? 7 : 9,
                                 .byte_product_bits = kByteProductBits,
                                 .prepare = Prepare,
                                 .dots = Dots,

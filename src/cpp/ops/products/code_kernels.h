@@ -12,6 +12,8 @@
 namespace laneops {
 
 inline constexpr size_t kLeastSegment = 32;
+// The longest rows that a query meets at once.
+inline constexpr size_t kDotDepth = 8192;
 
 // Where a row of int32 or float32 results goes.
 struct ResultRow {
@@ -27,7 +29,7 @@ struct CodeRows {
   DenseRows codes;
   size_t count;
   size_t depth;
-  // Float32 as [row][segment], at any alignment. Only uint8 against floats must have zero points.
+  // Float32 as [row][segment], at any alignment. There may be no zero points.
   const std::byte* scales;
   const std::byte* zero_points;
   size_t segment;
@@ -88,24 +90,28 @@ struct CodeTiles {
 struct CodeKernels {
   static const CodeKernels& Get();
 
-  static constexpr size_t kQueryMultiple = 128;
+  static constexpr size_t kQueryMultiple = 512;
   // Bytes of a prepared query, for each element of the padded one, at most.
   static constexpr size_t kPreparedSize = 6;
-  // Results are written in whole multiples of this.
-  static constexpr size_t kResultMultiple = 4;
+
   // Rows of a, in one call of `tiles`, at most. Its buffers have room for this many.
   static constexpr size_t kTileRowMultiple = 24;
 
   // Lines of codes are read in whole multiples of this.
   size_t step_bytes;
   size_t panel_columns;
+  // Float queries that can meet the codes together.
+  size_t query_group;
+  // For more queries than these, it pays to decode or pack the codes.
+  size_t most_float_queries;
+  size_t most_integer_queries;
   // The widest codes of b, in bits, that signed bytes can be multiplied with. Others need int16.
   int byte_product_bits;
 
   // Lays a query out, at an aligned address, for rows of `codes`. If 4-bit codes meet bytes, it is signed.
   void (*prepare)(DotKind kind, const Query& query, DType codes, std::byte* prepared);
-  // `results` is aligned.
-  void (*dots)(DotKind kind, const CodeRows& rows, const std::byte* prepared, void* results);
+  // Takes one query, or a group, and gives aligned results as [query][row].
+  void (*dots)(DotKind kind, const CodeRows& rows, DenseRows prepared, size_t queries, void* results);
   // Turns int32 results into float32 ones, each times its own of `scales` and times `factor`.
   void (*scale)(void* results, size_t count, const std::byte* scales, float factor);
   void (*store)(const void* results, size_t count, const ResultRow& row);

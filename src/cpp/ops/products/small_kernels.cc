@@ -34,49 +34,48 @@ HWY_INLINE hn::Vec<D> ReadStrided(D d, const std::byte* from, ptrdiff_t stride) 
   }
 }
 
-// Works on tiles of four rows by one vector. Those at the edges overlap the others, or repeat their last row.
+// Works on tiles of four rows by one vector. Those at the edges overlap the others, or repeat their last row. The
+// same tile of several matrices is done in a row, which finds its addresses only once.
 template <class T, size_t kLanes>
 void MultiplySmall(const SmallProducts& p, const std::byte* a, const std::byte* b, const std::byte* bias,
                    std::byte* c) {
   const hn::CappedTag<T, kLanes> d;
   constexpr ptrdiff_t kRows = 4;
+  constexpr ptrdiff_t kGroup = 32;
   constexpr ptrdiff_t kSize = sizeof(T);
-  constexpr ptrdiff_t kBytes = kLanes * kSize;
   const auto last_row = static_cast<ptrdiff_t>(p.m - 1);
   const auto last_column = static_cast<ptrdiff_t>(p.n - kLanes);
-  const auto depth = static_cast<ptrdiff_t>(p.k);
-  const bool gathers = kLanes > 1 && p.b.column != kSize;
-  HWY_ALIGN std::byte gathered[SmallKernels::kMaxSide * kBytes];
-  for (ptrdiff_t index = 0; index < static_cast<ptrdiff_t>(p.count); ++index) {
-    for (ptrdiff_t column = 0;; column = std::min<ptrdiff_t>(column + kLanes, last_column)) {
-      const std::byte* const b_columns = b + (index * p.b.matrix) + (column * p.b.column);
+  const auto tiles = [&](ptrdiff_t index, ptrdiff_t end, ptrdiff_t row, ptrdiff_t column, auto read_b) HWY_ATTR {
+    const auto offset_of = [&](const SmallStrides& strides, ptrdiff_t i) {
+      return (index * strides.matrix) + (std::min(row + i, last_row) * strides.row);
+    };
+    const SmallProducts q = p;
+    for (; index < end; ++index) {
+      hn::Vec<decltype(d)> sums[kRows];
+      for (auto& sum : sums) sum = hn::Zero(d);
       HWY_UNROLL(1)
-      for (ptrdiff_t k = 0; gathers && k < depth; ++k) {
-        WriteVector(ReadStrided(d, b_columns + (k * p.b.row), p.b.column), gathered + (k * kBytes));
-      }
-      for (ptrdiff_t first = 0; first <= last_row; first += kRows) {
-        const auto offset_of = [&](const SmallStrides& strides, ptrdiff_t i) {
-          return (index * strides.matrix) + (std::min(first + i, last_row) * strides.row);
-        };
-        hn::Vec<decltype(d)> sums[kRows];
-        for (auto& sum : sums) sum = hn::Zero(d);
-        const std::byte* const b_rows = gathers ? gathered : b_columns;
-        const ptrdiff_t b_step = gathers ? kBytes : p.b.row;
-        HWY_UNROLL(1)
-        for (ptrdiff_t k = 0; k < depth; ++k) {
-          const auto b_k = ReadVector(d, b_rows + (k * b_step));
-          for (ptrdiff_t i = 0; i < kRows; ++i) {
-            sums[i] = Fma(hn::Set(d, Read<T>(a + offset_of(p.a, i) + (k * p.a.column))), b_k, sums[i]);
-          }
+      for (ptrdiff_t k = 0; k < static_cast<ptrdiff_t>(q.k); ++k) {
+        const auto b_k = read_b(b + (index * q.b.matrix) + (column * q.b.column) + (k * q.b.row));
+        for (ptrdiff_t i = 0; i < kRows; ++i) {
+          sums[i] = Fma(hn::Set(d, Read<T>(a + offset_of(q.a, i) + (k * q.a.column))), b_k, sums[i]);
         }
-        if (bias != nullptr) {
-          for (ptrdiff_t i = 0; i < kRows; ++i)
-            sums[i] += ReadVector(d, bias + offset_of(p.bias, i) + (column * kSize));
-        }
-        const SmallStrides c_strides = p.c;
-        for (ptrdiff_t i = 0; i < kRows; ++i) WriteVector(sums[i], c + offset_of(c_strides, i) + (column * kSize));
       }
-      if (column == last_column) break;
+      if (bias != nullptr) {
+        for (ptrdiff_t i = 0; i < kRows; ++i) sums[i] += ReadVector(d, bias + offset_of(q.bias, i) + (column * kSize));
+      }
+      for (ptrdiff_t i = 0; i < kRows; ++i) WriteVector(sums[i], c + offset_of(q.c, i) + (column * kSize));
+    }
+  };
+  const auto count = static_cast<ptrdiff_t>(p.count);
+  const ptrdiff_t b_stride = p.b.column;
+  for (ptrdiff_t first = 0; first < count; first += kGroup) {
+    for (ptrdiff_t row = 0; row <= last_row; row += kRows) {
+      for (ptrdiff_t column = 0;; column = std::min<ptrdiff_t>(column + kLanes, last_column)) {
+        tiles(first, std::min(first + kGroup, count), row, column, [&](const std::byte* from) HWY_ATTR {
+          return kLanes == 1 || b_stride == kSize ? ReadVector(d, from) : ReadStrided(d, from, b_stride);
+        });
+        if (column == last_column) break;
+      }
     }
   }
 }
