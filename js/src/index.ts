@@ -1,5 +1,6 @@
 export { type LoadOptions, load } from "./load.js";
 export type { FitStatistics, LstsqOptions, LstsqResult, QrMode, QrOptions, QrResult } from "./operators/linalg.js";
+export type { MatmulOptions } from "./operators/products.js";
 export type {
   CalibrateOptions,
   Calibration,

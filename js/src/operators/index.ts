@@ -3,6 +3,7 @@ import type { HooksByName } from "../arguments/hooks.js";
 import type { Mode } from "../tensors/types.js";
 import { LINALG_HOOKS, type Linalg } from "./linalg.js";
 import { MOVEMENT_HOOKS, type Movement } from "./movement.js";
+import type { Products } from "./products.js";
 import { QUANTIZATION_HOOKS, type Quantization } from "./quantization.js";
 import type { Reduction } from "./reduction.js";
 import type { Spectral } from "./spectral.js";
@@ -14,6 +15,7 @@ export interface Operators<M extends Mode>
     Movement<M>,
     Reduction<M>,
     Quantization<M>,
+    Products<M>,
     Linalg<M>,
     Spectral<M> {}
 

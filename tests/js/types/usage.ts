@@ -35,6 +35,15 @@ typeOf(ops.quantize(x, { scales: 1 })).is<Tensor<"int8">>();
 typeOf(ops.dequantize(ops.quantize(x, params), params)).is<Tensor<"float32">>();
 typeOf(ops.dequantize(x, { ...params, to: "float16" })).is<Tensor<"float16">>();
 
+const bytes = new Int8Array(3);
+typeOf(ops.matmul(x, [1, 2, 3])).is<Tensor<"float32">>();
+typeOf(ops.matmul([1, 2], [3, 4])).is<Tensor<"float64">>();
+typeOf(ops.matmul(bytes, bytes)).is<Tensor<"int32">>();
+typeOf(ops.matmul(bytes, bytes, { bias: new Float64Array(1) })).is<Tensor<"float64">>();
+typeOf(ops.matmul(bytes, { codes: bytes, scales: [1], blockSize: 3 })).is<Tensor<"float32">>();
+typeOf(ops.matmul(ops.cast(x, "float16"), bytes)).is<Tensor<"float16">>();
+typeOf(ops.matmul(x, x, { transposeB: true, dtype: "bfloat16" })).is<Tensor<"bfloat16">>();
+
 typeOf(ops.qr(x).q).is<Tensor<"float32">>();
 typeOf(ops.qr(x, { pivoting: true }).permutation).is<Tensor<"int32">>();
 typeOf(ops.eigh(x).vectors).is<Tensor<"float32">>();
