@@ -52,7 +52,8 @@ class Folder {
     auto* to = static_cast<T*>(out);
     if (block.layout == FoldBlock::Layout::kRows) {
       if (block.depth > kShortRow * kWide) return LongRows(op, from, block, to);
-      if (block.depth * sizeof(T) >= 2 * kCacheLine) return ShortRows<false>(op, D(), from, block, to);
+      if (block.depth >= (kIsCompact ? kWide : 2 * kCacheLine / sizeof(T)))
+        return ShortRows<false>(op, D(), from, block, to);
       if (kNarrow <= 4 && block.depth == kNarrow && block.outer_stride == kNarrow && block.outer >= kWide) {
         return AdjacentRows(op, from, block.outer, to);
       }
@@ -90,6 +91,9 @@ class Folder {
   static constexpr size_t kChain = 16;     // trees that are combined one after the other
   static constexpr size_t kShortRow = 24;  // vectors
   static constexpr size_t kRowGroup = 4;
+  // An operation that declares itself `kIsRare` gives up a little speed in WebAssembly for half the download.
+  static constexpr bool kIsCompact = HWY_ARCH_WASM && requires { requires Op::kIsRare; };
+  static constexpr size_t kUnrolledRows = kIsCompact ? 1 : kRowGroup;
   static constexpr size_t kPackedWidth = FoldBlock::kMaxPackedElements / FoldBlock::kMaxColumnDepth;
   static_assert(kTree * kChain == FoldBlock::kMaxColumnDepth);
 
@@ -102,6 +106,11 @@ class Folder {
   static HWY_INLINE V Tree(Op op, const In* in, ptrdiff_t stride) {
     if constexpr (kCount == 1) {
       return Load(op, D(), in);
+    } else if constexpr (kIsCompact && kCount == kTree) {
+      V total = hn::Set(D(), Op::kIdentity);
+      HWY_UNROLL(1)
+      for (ptrdiff_t i = 0; i < kCount; i += 2) total = Op::Combine(total, Tree<2>(op, in + (i * stride), stride));
+      return total;
     } else {
       return Op::Combine(Tree<kCount / 2>(op, in, stride), Tree<kCount / 2>(op, in + (kCount / 2 * stride), stride));
     }
@@ -198,10 +207,11 @@ class Folder {
           for (size_t r = 0; r < kRowGroup; ++r) sums[r] = Op::Combine(sums[r], Load(op, d, rows[r] + i));
         }
       } else {
-        HWY_UNROLL(4)
-        for (size_t r = 0; r < kRowGroup; ++r) {
-          const auto front = RowUpTo(op, d, rows[r], last);
-          sums[r] = Op::Combine(front, end_of(rows[r]));
+        const In* row = first;
+        HWY_UNROLL(kUnrolledRows)
+        for (size_t r = 0; r < kRowGroup; ++r, row += stride) {
+          const auto front = RowUpTo(op, d, row, last);
+          sums[r] = Op::Combine(front, end_of(row));
         }
       }
       StoreTotals({Narrowed(sums[0]), Narrowed(sums[1]), Narrowed(sums[2]), Narrowed(sums[3])},

@@ -18,7 +18,7 @@ struct FoldBlock {
     kPackedColumns,  // and the depth has stride `inner`
   };
 
-  // These keep any element within 27 additions of its result, which is what bounds the error of a sum.
+  // These keep any element within 29 additions of its result, which is what bounds the error of a sum.
   static constexpr size_t kMaxRowDepth = size_t{1} << 15;
   static constexpr size_t kMaxColumnDepth = 128;
   // Packed columns may be deeper, up to this many elements.

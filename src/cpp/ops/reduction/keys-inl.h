@@ -20,6 +20,7 @@ template <class T>
 struct KeyOp {
   using Lane = T;
   static constexpr T kIdentity = hwy::LimitsMin<T>();
+  static constexpr bool kIsRare = sizeof(T) == 8;
 
   explicit KeyOp(const KeyOrder& order)
       : if_negative(static_cast<T>(order.if_negative)),

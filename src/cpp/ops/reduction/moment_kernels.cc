@@ -20,6 +20,7 @@ template <class T>
 struct SquaresOp {
   using Lane = T;
   static constexpr T kIdentity = 0;
+  static constexpr bool kIsRare = sizeof(T) == 8;
 
   template <class V>
   HWY_INLINE V Prepare(V values) const {

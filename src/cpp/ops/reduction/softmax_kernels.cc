@@ -29,7 +29,7 @@ void Reciprocal(void* values, size_t count) {
 
 template <class T>
 constexpr SoftmaxKernels::OfType kKernelsOf = {
-    .exp_of_non_positive = VectorKernel<T, T, kLanesOf<T>, &ExpOfNonPositive<T>>(),
+    .exp_of_non_positive = BlockKernel<T, T, kLanesOf<T>, &ExpOfNonPositive<T>>(),
     .reciprocal = &Reciprocal<T>,
 };
 

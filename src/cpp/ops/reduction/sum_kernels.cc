@@ -25,6 +25,7 @@ template <class T, bool kScaled = false>
 struct SumOp {
   using Lane = T;
   static constexpr T kIdentity = 0;
+  static constexpr bool kIsRare = kScaled || !hwy::IsFloat<T>();
 
   template <class V>
   HWY_INLINE V Prepare(V values) const {
