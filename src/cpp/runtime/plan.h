@@ -26,7 +26,7 @@ inline constexpr int64_t kWorkspaceAlignment = 64;
 // Hands out aligned offsets into a workspace that does not exist yet.
 class WorkspaceLayout {
  public:
-  int64_t Reserve(Checked bytes) {
+  LANEOPS_ONE_COPY int64_t Reserve(Checked bytes) {
     const int64_t offset = size();
     const Checked padded = bytes + (kWorkspaceAlignment - 1);
     size_ += padded.overflowed() ? padded : padded.value() / kWorkspaceAlignment * kWorkspaceAlignment;
