@@ -9,8 +9,8 @@
 namespace laneops {
 namespace {
 
-constexpr int kScales = 1;
-constexpr int kZeroPoints = 2;
+constexpr int kScalesSlot = 1;
+constexpr int kZeroPointsSlot = 2;
 
 // The state is how far the values reach above zero, and how far below.
 class CalibrationPlan final : public Reduction {
@@ -23,8 +23,8 @@ class CalibrationPlan final : public Reduction {
         fraction_(FractionOf(dtype)),
         rule_(rule),
         has_zero_points_(has_zero_points),
-        scales_(ResultPipeline(kScales, Steps(kFloat32))),
-        zero_points_(ResultPipeline(kZeroPoints, Steps(kFloat32).CastTo(kInt32))) {}
+        scales_(ResultPipeline(kScalesSlot, Steps(kFloat32))),
+        zero_points_(ResultPipeline(kZeroPointsSlot, Steps(kFloat32).CastTo(kInt32))) {}
 
  private:
   static constexpr size_t kAtOnce = 256;
@@ -42,8 +42,8 @@ class CalibrationPlan final : public Reduction {
       }
     });
     Choose(peaks, group.count(), reinterpret_cast<float*>(group.plane(2)), reinterpret_cast<float*>(group.plane(3)));
-    group.Write(scales_, kScales, group.plane(2));
-    if (has_zero_points_) group.Write(zero_points_, kZeroPoints, group.plane(3));
+    group.Write(scales_, kScalesSlot, group.plane(2));
+    if (has_zero_points_) group.Write(zero_points_, kZeroPointsSlot, group.plane(3));
   }
 
   void Choose(const FoldState& peaks, size_t count, float* scales, float* zero_points) const {

@@ -54,31 +54,42 @@ HWY_INLINE void Accumulate(VD values, double* measures) {
   hn::StoreU(Op::Combine(hn::LoadU(DD(), measures), values), DD(), measures);
 }
 
+// Calls visit(values, length, measures) for each run.
+template <class T, class Visit>
+HWY_INLINE void ForEachMeasuredRun(const T* in, const Runs& runs, Measures measures, Visit visit) {
+  for (size_t line = 0; line < runs.lines; ++line, measures = measures + runs.line_step) {
+    for (size_t index = 0; index < runs.count; ++index) {
+      const size_t length = index + 1 == runs.count ? runs.last_length : runs.length;
+      visit(in, length, measures + index);
+      in += length;
+    }
+  }
+}
+
+template <class Op, class T>
+HWY_NOINLINE void MeasureRun(const T* in, size_t length, Measures measures) {
+  VD first = Op::First(hn::NaN(DD()));
+  VD second = first;
+  ForEachWidened(in, length, [&](size_t /*i*/, VD v) HWY_ATTR {
+    first = Op::Combine(first, Op::First(v));
+    second = Op::Combine(second, Op::Second(v));
+  });
+  const auto add = [](VD lanes, double& measure)
+                       HWY_ATTR { measure = hn::GetLane(Op::Combine(hn::Set(DD(), measure), Op::Total(lanes))); };
+  add(first, *measures.first);
+  add(second, *measures.second);
+}
+
 // Takes any values and any lengths.
 template <class Op, class T>
 HWY_NOINLINE void Measure(const std::byte* values, const Runs& runs, Measures measures) {
   const auto* in = reinterpret_cast<const T*>(values);
-  const auto [run, count, depth] = runs;
-  if (run == 1) {
-    for (size_t row = 0; row < depth; ++row, in += count) {
-      ForEachWidened(in, count, [&](size_t i, VD v) HWY_ATTR {
-        Accumulate<Op>(Op::First(v), measures.first + i);
-        Accumulate<Op>(Op::Second(v), measures.second + i);
-      });
-    }
-    return;
-  }
-  for (size_t index = 0; index < count; ++index, in += run) {
-    VD first = Op::First(hn::NaN(DD()));
-    VD second = first;
-    ForEachWidened(in, run, [&](size_t /*i*/, VD v) HWY_ATTR {
-      first = Op::Combine(first, Op::First(v));
-      second = Op::Combine(second, Op::Second(v));
+  if (runs.length > 1) return ForEachMeasuredRun(in, runs, measures, &MeasureRun<Op, T>);
+  for (size_t line = 0; line < runs.lines; ++line, in += runs.count, measures = measures + runs.line_step) {
+    ForEachWidened(in, runs.count, [&](size_t i, VD v) HWY_ATTR {
+      Accumulate<Op>(Op::First(v), measures.first + i);
+      Accumulate<Op>(Op::Second(v), measures.second + i);
     });
-    const auto add = [](VD lanes, double& measure)
-                         HWY_ATTR { measure = hn::GetLane(Op::Combine(hn::Set(DD(), measure), Op::Total(lanes))); };
-    add(first, measures.first[index]);
-    add(second, measures.second[index]);
   }
 }
 

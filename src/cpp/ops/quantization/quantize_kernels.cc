@@ -141,33 +141,11 @@ MapKernel DequantizeFrom(DType from) {
   }
 }
 
-void Apply(const MapKernel& kernel, const std::byte* in, const Runs& runs, const std::byte* scales,
-           const std::byte* zero_points, std::byte* out) {
-  const bool is_elementwise = runs.length == 1;
-  const size_t run = is_elementwise ? runs.count : runs.length;
-  const size_t stride = is_elementwise ? 0 : sizeof(float);
-  MapArgs args = {.out = out,
-                  .run = run,
-                  .runs = is_elementwise ? runs.depth : runs.count,
-                  .constants = is_elementwise ? 0U : (1 << kScales) | (1 << kZeroPoints),
-                  .in = {in, scales, zero_points},
-                  .run_strides = {run * kernel.in_sizes[kValues], stride, stride}};
-  if (kSharesBlocks && !is_elementwise && (run == kLanes || run == 2 * kLanes)) {
-    const size_t done = runs.count * run / kBlock * kBlock;
-    kernel.run_blocks(args, kSharedBlocks);
-    args.out += done * kernel.out_size;
-    for (const Input input : {kValues, kScales, kZeroPoints}) args.in[input] += done / run * args.run_strides[input];
-    args.runs -= done / run;
-    if (args.runs == 0) return;
-  }
-  kernel(args);
-}
-
 }  // namespace
 
 const QuantizeKernels* QuantizeTable() {
   static constexpr QuantizeKernels kTable = {
-      .quantize = &QuantizeTo, .quantize_float16 = &QuantizeFloat16To, .dequantize = &DequantizeFrom, .apply = &Apply};
+      .quantize = &QuantizeTo, .quantize_float16 = &QuantizeFloat16To, .dequantize = &DequantizeFrom};
   return &kTable;
 }
 

@@ -1,14 +1,25 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "core/dtype.h"
-#include "ops/quantization/scale_kernels.h"
 #include "simd/map_kernel.h"
 
 namespace laneops {
 
-// The inputs are the values, then their scales and zero points in float32.
+// The inputs of these kernels. The last two are float32.
+enum ScaledInput : uint8_t { kValues, kScales, kZeroPoints };
+
+// A block of four wide vectors is longer than the usual runs. Given this in place of a count of blocks, a kernel takes
+// runs of one or two vectors that follow each other, each with its own parameters and together filling whole blocks.
+inline constexpr size_t kSharedBlocks = 0;
+inline constexpr size_t kLongestUnsharedBlock = 16;
+
+constexpr bool CanShareBlocks(const MapKernel& kernel, size_t run) {
+  return kernel.block() > kLongestUnsharedBlock && (2 * run == kernel.block() || 4 * run == kernel.block());
+}
+
 struct QuantizeKernels {
   static const QuantizeKernels& Get();
 
@@ -18,9 +29,6 @@ struct QuantizeKernels {
   MapKernel (*quantize_float16)(DType to);
   // To float32, from int8, uint8 or float32.
   MapKernel (*dequantize)(DType from);
-  // Runs such a kernel with a scale and a zero point for each run.
-  void (*apply)(const MapKernel& kernel, const std::byte* in, const Runs& runs, const std::byte* scales,
-                const std::byte* zero_points, std::byte* out);
 };
 
 }  // namespace laneops

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/quantization/scale_kernels.cc"
@@ -45,8 +46,11 @@ HWY_INLINE VI Pairs(VI a, VI b) { return hn::Max(hn::ConcatEven(DI(), b, a), hn:
 // unsigned ones the negative floats are.
 class LaneExtremes {
  public:
-  HWY_INLINE void Add(const float* in) {
-    const VI bits = BitsOf(hn::LoadU(DF(), in));
+  HWY_INLINE LaneExtremes() : above_(hn::Zero(DI())), below_(Constant(DU(), 0x8000'0000)) {}
+
+  HWY_INLINE void Add(const float* in) { Add(hn::LoadU(DF(), in)); }
+  HWY_INLINE void Add(VF values) {
+    const VI bits = BitsOf(values);
     above_ = hn::Max(above_, bits);
     below_ = hn::Max(below_, hn::BitCast(DU(), bits));
   }
@@ -58,8 +62,8 @@ class LaneExtremes {
  private:
   using DU = hn::RebindToUnsigned<DI>;
 
-  VI above_ = hn::Zero(DI());
-  hn::Vec<DU> below_ = Constant(DU(), 0x8000'0000);
+  VI above_;
+  hn::Vec<DU> below_;
 };
 
 // Adds the extremes of kLanes blocks to their measures, unless one is not finite.
@@ -84,51 +88,63 @@ HWY_INLINE VI RunExtremes(const float* in, size_t run) {
     lanes.Add(in + i);
     lanes.Add(in + i + kLanes);
   }
-  if (i < run) {
-    PrefetchAhead<kLanes * sizeof(float)>(in + i);
+  if (HWY_UNLIKELY(run < kLanes)) {
+    lanes.Add(hn::LoadN(DF(), in, run));
+  } else if (i < run) {
     lanes.Add(in + std::min(i, run - kLanes));
     lanes.Add(in + run - kLanes);
   }
   return Pairs(lanes.above(), lanes.below());
 }
 
-// Up to kLanes runs, whose lanes are folded together.
-HWY_INLINE bool TryRuns(const float* in, size_t run, size_t count, Measures measures) {
-  VI folds[kLanes];
+// Runs in blocks of their own, kLanes at a time, whose lanes are folded together.
+HWY_NOINLINE bool TryRuns(const float* in, const Runs& runs, size_t total, Measures measures) {
+  const auto [length, last_length, count, lines, line_step] = runs;
+  size_t left_in_line = count;
   HWY_UNROLL(1)
-  for (size_t i = 0; i < count; ++i) folds[i] = RunExtremes(in + (i * run), run);
-  HWY_UNROLL(1)
-  for (size_t i = count; i < kLanes; ++i) folds[i] = Ints(0);
-  for (size_t left = kLanes / 2; left > 1; left /= 2) {
-    for (size_t i = 0; i < left; ++i) folds[i] = Pairs(folds[2 * i], folds[(2 * i) + 1]);
+  for (size_t first = 0; first < total; first += kLanes) {
+    VI folds[kLanes];
+    HWY_UNROLL(1)
+    for (size_t i = 0; i < kLanes; ++i) {
+      const bool ends_line = --left_in_line == 0;
+      const size_t run = ends_line ? last_length : length;
+      if (ends_line) left_in_line = count;
+      folds[i] = HWY_LIKELY(first + i < total) ? RunExtremes(std::exchange(in, in + run), run) : hn::Zero(DI());
+    }
+    for (size_t left = kLanes / 2; left > 1; left /= 2) {
+      for (size_t i = 0; i < left; ++i) folds[i] = Pairs(folds[2 * i], folds[(2 * i) + 1]);
+    }
+    const VI above = hn::ConcatEven(DI(), folds[1], folds[0]);
+    if (!TryAccumulate(above, hn::ConcatOdd(DI(), folds[1], folds[0]), measures + first)) return false;
   }
-  return TryAccumulate(hn::ConcatEven(DI(), folds[1], folds[0]), hn::ConcatOdd(DI(), folds[1], folds[0]), measures);
+  return true;
 }
 
-// Looks for values that are not finite only in the results. Taking a value twice does no harm.
-bool TryFloat32Extremes(const float* in, const Runs& runs, Measures measures) {
-  const auto [run, count, depth] = runs;
-  if ((run == 1 ? count : run) < kLanes) return false;
+// At least kLanes columns, each in a block of its own.
+bool TryColumns(const float* in, size_t rows, size_t columns, Measures measures) {
   bool is_finite = true;
-  HWY_UNROLL(1)
-  for (size_t index = 0; index < count; index += kLanes) {
-    if (run > 1) {
-      is_finite &= TryRuns(in + (index * run), run, std::min(kLanes, count - index), measures + index);
-      continue;
-    }
-    const size_t first = std::min(index, count - kLanes);
+  ForEachPiece(columns, kLanes, [&](size_t first) HWY_ATTR {
     LaneExtremes lanes;
     HWY_UNROLL(1)
-    for (size_t row = 0; row < depth; ++row) lanes.Add(in + (row * count) + first);
+    for (size_t row = 0; row < rows; ++row) lanes.Add(in + (row * columns) + first);
     is_finite &= TryAccumulate(lanes.above(), lanes.below(), measures + first);
-  }
+  });
   return is_finite;
 }
 
+// Looks for values that are not finite only in the results. Taking a value twice does no harm.
 void Float32Extremes(const std::byte* values, const Runs& runs, Measures measures) {
-  if (!TryFloat32Extremes(reinterpret_cast<const float*>(values), runs, measures)) {
-    Measure<Extremes, float>(values, runs, measures);
+  const auto* const in = reinterpret_cast<const float*>(values);
+  bool is_done = true;
+  if (runs.length == 1 && runs.count >= kLanes && (runs.lines == 1 || runs.line_step == 0)) {
+    is_done = TryColumns(in, runs.lines, runs.count, measures);
+  } else {
+    const size_t at_once = runs.line_step == 0 ? 1 : runs.lines;
+    for (size_t line = 0; line < runs.lines && is_done; line += at_once) {
+      is_done = TryRuns(in + (line * runs.line_length()), runs, at_once * runs.count, measures);
+    }
   }
+  if (!is_done) Measure<Extremes, float>(values, runs, measures);
 }
 
 // Sums whole groups of 16 magnitudes in float32, a few hundred at a time, and in the same order on every target. Gives
@@ -162,14 +178,12 @@ HWY_INLINE size_t SumMagnitudes(const float* in, size_t run, double& total) {
 
 void Float32Magnitudes(const std::byte* values, const Runs& runs, Measures measures) {
   if (runs.length == 1) return Measure<Magnitudes, float>(values, runs, measures);
-  const auto* in = reinterpret_cast<const float*>(values);
-  for (size_t index = 0; index < runs.count; ++index, in += runs.length) {
-    const size_t done = SumMagnitudes(in, runs.length, measures.first[index]);
-    measures.second[index] += static_cast<double>(done);
-    if (done == runs.length) continue;
-    Measure<Magnitudes, float>(reinterpret_cast<const std::byte*>(in + done), {runs.length - done, 1},
-                               measures + index);
-  }
+  ForEachMeasuredRun(reinterpret_cast<const float*>(values), runs, measures,
+                     [](const float* in, size_t length, Measures own) HWY_ATTR {
+                       const size_t done = SumMagnitudes(in, length, *own.first);
+                       *own.second += static_cast<double>(done);
+                       if (done < length) MeasureRun<Magnitudes>(in + done, length - done, own);
+                     });
 }
 
 bool Choose(const ScaleFormula& formula, Measures measures, size_t count, float* scales, float* zero_points) {

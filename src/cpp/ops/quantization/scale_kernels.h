@@ -17,11 +17,15 @@ struct Measures {
   double* second;
 };
 
-// Dense values: `count` runs of `length`, each in the next block. Runs of one may repeat, `depth` times over.
+// Dense values in `lines` lines of `count` runs, each of which lies in the next block.
 struct Runs {
+  size_t line_length() const { return ((count - 1) * length) + last_length; }
+
   size_t length;
+  size_t last_length;  // of each line's last run, which is no longer than the others
   size_t count;
-  size_t depth = 1;
+  size_t lines;
+  size_t line_step;  // in blocks: `count`, or 0 if the lines lie in the same ones
 };
 
 // How measures become scales. Each is limited to [least, most], and rounded to what its dtype holds.

@@ -10,18 +10,12 @@
 #include <cstdint>
 
 #include "hwy/highway.h"
+#include "ops/quantization/quantize_kernels.h"
 #include "simd/codecs-inl.h"
 #include "simd/map-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
-
-enum Input : uint8_t { kValues, kScales, kZeroPoints };
-
-// A block of wide vectors is longer than the usual runs. Given this in place of a count of blocks, a kernel takes runs
-// of one or two vectors that follow each other, and does as many as fill whole blocks.
-inline constexpr size_t kSharedBlocks = 0;
-inline constexpr bool kSharesBlocks = kLanes > 4;
 
 // Far enough ahead to keep memory busy, and for part of the next box to arrive while this one is worked on.
 HWY_INLINE void PrefetchValues(const float* values) {
@@ -69,7 +63,7 @@ HWY_INLINE void ForEachSharedBlock(const MapArgs& args, Body body) {
 // block's element i.
 template <class In, class Out, class Body>
 HWY_INLINE void ForEachScaledBlock(const MapArgs& args, size_t blocks, Body body) {
-  if (kSharesBlocks && blocks == kSharedBlocks) return ForEachSharedBlock<In, Out>(args, body);
+  if (kBlock > kLongestUnsharedBlock && blocks == kSharedBlocks) return ForEachSharedBlock<In, Out>(args, body);
   const size_t count = blocks * kBlock;
   HWY_ASSUME(count != 0);  // which lets the constants move out of the loop over runs too
   if (!args.is_constant(kScales)) {

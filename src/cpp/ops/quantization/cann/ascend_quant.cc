@@ -89,15 +89,15 @@ Planned PlanAscendAntiQuant(Check& check, const Call& call) {
   });
 }
 
-constexpr ChipDTypes kValues = ChipDTypes(kFloats, cann::kFloats).PlusBFloat16().On(kDav1001, {});
+constexpr ChipDTypes kFloatInputs = ChipDTypes(kFloats, cann::kFloats).PlusBFloat16().On(kDav1001, {});
 constexpr ChipDTypes kCodes = ChipDTypes(DTypeSet{kInt8} | kInt4Forms | kFloat8s, {kInt8})
                                   .Since(kDav2201, kInt4Forms)
                                   .Since(kDav3510, kFloat8s)
                                   .On(kDav1001, {});
 constexpr ChipDTypes kWayBack = ChipDTypes(kFloats, {kFloat32}).PlusBFloat16();
 
-constexpr TensorParam kQuantTensors[] = {In("x", kValues), In("scale", kValues), In("offset", kValues).Optional(),
-                                         Out("y", kCodes)};
+constexpr TensorParam kQuantTensors[] = {In("x", kFloatInputs), In("scale", kFloatInputs),
+                                         In("offset", kFloatInputs).Optional(), Out("y", kCodes)};
 constexpr TensorParam kAntiQuantTensors[] = {In("x", kCodes), In("scale", kWayBack), In("offset", kWayBack).Optional(),
                                              Out("y", ChipDTypes(kFloats, {kFloat16}).PlusBFloat16())};
 constexpr AttrParam kAttrs[] = {attr::Flag("sqrtMode"), attr::ResultDType("dstType"), attr::Integer("roundMode"),

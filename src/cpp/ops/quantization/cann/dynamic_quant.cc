@@ -134,9 +134,9 @@ Planned PlanDynamicQuant(Check& check, const Call& call) {
   });
 }
 
-constexpr ChipDTypes kValues = ChipDTypes(kHalves | DTypeSet{kFloat32}, {kFloat16}).PlusBFloat16();
-constexpr TensorParam kTensors[] = {In("x", kValues),
-                                    In("smooth", kValues).Optional(),
+constexpr ChipDTypes kFloatInputs = ChipDTypes(kHalves | DTypeSet{kFloat32}, {kFloat16}).PlusBFloat16();
+constexpr TensorParam kTensors[] = {In("x", kFloatInputs),
+                                    In("smooth", kFloatInputs).Optional(),
                                     In("groupIndex", DTypeSet{kInt32, kInt64}).Optional(),
                                     Out("y", ChipDTypes(DTypeSet{kInt8} | kInt4Forms | kFloat8s, {kInt8})
                                                  .Since(kDav2201, kInt4Forms)
