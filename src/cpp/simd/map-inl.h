@@ -29,14 +29,20 @@ inline constexpr size_t kLanesOf = hn::MaxLanes(hn::ScalableTag<T>());
 template <class T>
 inline constexpr size_t kBlockOf = kBlockVectors * kLanesOf<T>;
 
+// In WebAssembly, hides from clang where a vector came from.
+template <class V>
+HWY_INLINE V Opaque(V v) {
+#if HWY_ARCH_WASM
+  asm("" : "+r"(v.raw));
+#endif
+  return v;
+}
+
 // For WebAssembly, clang repeats a constant vector at each use, and V8 then builds it from three instructions in every
-// iteration. One whose value is hidden from clang is made before the loop.
+// iteration. One whose value is hidden is made before the loop.
 template <class V>
 HWY_INLINE V Hoisted(V constant) {
-#if HWY_ARCH_WASM
-  asm("" : "+r"(constant.raw));
-#endif
-  return constant;
+  return Opaque(constant);
 }
 
 template <class D>

@@ -124,6 +124,10 @@ struct Difference {
 struct Product {
   template <class V>
   static HWY_INLINE V Of(Variant /*variant*/, V a, V b) {
+#if HWY_ARCH_WASM
+    // Highway takes these apart into 32-bit products, at three times the cost.
+    if constexpr (hwy::IsSame<hn::TFromV<V>, int64_t>()) return V{wasm_i64x2_mul(a.raw, b.raw)};
+#endif
     return hn::BitCast(hn::DFromV<V>(), hn::Mul(Wrapping(a), Wrapping(b)));
   }
   template <class T>

@@ -18,11 +18,60 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 namespace {
 
-struct Power {
+// The commonest exponents have far cheaper formulas.
+struct Square {
+  static constexpr double kExponent = 2;
   template <class V>
-  static HWY_INLINE V Of(Variant /*variant*/, V x, V y) {
-    return math::Pow(x, y);
+  static HWY_INLINE V Of(Variant /*variant*/, V x, V /*y*/) {
+    return hn::Mul(x, x);
   }
+};
+
+struct Cube {
+  static constexpr double kExponent = 3;
+  template <class V>
+  static HWY_INLINE V Of(Variant /*variant*/, V x, V /*y*/) {
+    return hn::Mul(hn::Mul(x, x), x);
+  }
+};
+
+// Unlike their roots, the powers of -0 and of -infinity are positive.
+struct Root {
+  static constexpr double kExponent = 0.5;
+  template <class V>
+  static HWY_INLINE V Of(Variant /*variant*/, V x, V /*y*/) {
+    const V infinity = math::Splat<V>(math::kInfinity);
+    return hn::IfThenElse(hn::Eq(x, hn::Neg(infinity)), infinity, math::Magnitude(hn::Sqrt(x)));
+  }
+};
+
+template <class... Easy>
+struct Power {
+  // A lane takes the cheap formula wherever it applies, so that the bits do not depend on the exponents' layout.
+  template <class V>
+  static HWY_INLINE V Of(Variant variant, V x, V y) {
+    const auto is = [y](double exponent) HWY_ATTR { return hn::Eq(y, math::Splat<V>(exponent)); };
+    auto is_easy = hn::MaskFalse(hn::DFromV<V>());
+    ((is_easy = hn::Or(is_easy, is(Easy::kExponent))), ...);
+    V power = math::Pow(x, y);
+    if (HWY_LIKELY(hn::AllFalse(hn::DFromV<V>(), is_easy))) return power;
+    ((power = hn::IfThenElse(is(Easy::kExponent), Easy::Of(variant, x, y), power)), ...);
+    return power;
+  }
+
+  template <class T>
+  static void Blocks(const MapArgs& args, size_t blocks) {
+    if (args.is_constant(1) && (args.runs == 1 || args.run_strides[1] == 0)) {
+      const T exponent = LoadUnaligned(args.InputAt<T>(1, 0));
+      MapKernel::Blocks easy = nullptr;
+      ((easy = exponent == Easy::kExponent ? kOfTwo<Easy, T, 2>.run_blocks : easy), ...);
+      if (easy != nullptr) return easy(args, blocks);
+    }
+    kOfTwo<Power, T, 1>.run_blocks(args, 2 * blocks);
+  }
+
+  template <class T>
+  static constexpr MapKernel kFor = KernelFrom<T, T, T>(&Blocks<T>, 2 * kLanesOf<T>, ConstantInputs::kAny);
 };
 
 template <class Relation>
@@ -54,7 +103,10 @@ MapKernel Div(DType dtype) {
   return dtype == kFloat32 ? kOfTwo<Quotient, float> : kOfTwo<Quotient, double>;
 }
 
-MapKernel Pow(DType dtype) { return dtype == kFloat32 ? kOfTwo<Power, float, 1> : kOfTwo<Power, double, 1>; }
+MapKernel Pow(DType dtype) {
+  using Kernels = Power<Square, Cube, Root>;
+  return dtype == kFloat32 ? Kernels::kFor<float> : Kernels::kFor<double>;
+}
 
 MapKernel Equal(DType dtype) {
   if (!IsComplex(dtype)) return ForReals<Comparison<IsEqual>>(dtype);

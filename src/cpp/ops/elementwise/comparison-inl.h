@@ -126,7 +126,7 @@ HWY_INLINE void Choose(V is_zero, T* out, const T* yes, const T* no) {
   using Lane = hn::TFromV<V>;
   if constexpr (kLaneBytes == sizeof(T)) {
     const auto load = [](const T* from) HWY_ATTR { return LoadNumbers(reinterpret_cast<const Lane*>(from)); };
-    StoreNumbers(hn::BitwiseIfThenElse(is_zero, load(no), load(yes)), reinterpret_cast<Lane*>(out));
+    StoreNumbers(hn::IfVecThenElse(is_zero, load(no), load(yes)), reinterpret_cast<Lane*>(out));
   } else {
     constexpr size_t kHalf = hn::MaxLanes(d) / 2;
     if constexpr (kLaneBytes == sizeof(int64_t)) {
@@ -143,7 +143,8 @@ HWY_INLINE void Choose(V is_zero, T* out, const T* yes, const T* no) {
 template <class T>
 HWY_INLINE void Select(T* out, const int8_t* condition, const T* yes, const T* no) {
   const hn::ScalableTag<int8_t> d;
-  Choose<1>(hn::VecFromMask(d, hn::Eq(LoadNumbers(condition), hn::Zero(d))), out, yes, no);
+  // Knowing it for a mask, clang would widen it lane by lane.
+  Choose<1>(Opaque(hn::VecFromMask(d, hn::Eq(LoadNumbers(condition), hn::Zero(d)))), out, yes, no);
 }
 
 template <class T>

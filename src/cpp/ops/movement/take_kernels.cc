@@ -45,10 +45,16 @@ HWY_INLINE void ForEachIndexed(const std::byte* from, std::byte* to, const MoveA
 template <size_t kSize>
 void GatherExact(const std::byte* from, std::byte* to, size_t /*size*/, const MoveAxis& axis, const ptrdiff_t* offsets,
                  ptrdiff_t step) {
-  const auto count = static_cast<ptrdiff_t>(axis.count);
-  const ptrdiff_t stride = axis.to;
-  HWY_UNROLL(4)
-  for (ptrdiff_t i = 0; i < count; ++i) Move<kSize>(from + offsets[i * step], to + (i * stride));
+  // Lists and rows without gaps are the rule, and their steps can be part of the instructions.
+  constexpr size_t kAtOnce = 8;
+  MoveAxis rest = axis;
+  if (step == 1 && axis.to == kSize) {
+    HWY_UNROLL(1)
+    for (; rest.count >= kAtOnce; rest.count -= kAtOnce, offsets += kAtOnce, to += kAtOnce * kSize) {
+      for (size_t i = 0; i < kAtOnce; ++i) Move<kSize>(from + offsets[i], to + (i * kSize));
+    }
+  }
+  ForEachIndexed(from, to, rest, offsets, step, [](const std::byte* a, std::byte* b) HWY_ATTR { Move<kSize>(a, b); });
 }
 
 // Items longer than kPiece and at most twice as long.
