@@ -1,6 +1,9 @@
 export { type LoadOptions, load } from "./load.js";
+export type { BinaryOptions, ClampOptions } from "./operators/binary.js";
 export type { FitStatistics, LstsqOptions, LstsqResult, QrMode, QrOptions, QrResult } from "./operators/linalg.js";
+export type { ConcatOptions, TakeOptions } from "./operators/movement.js";
 export type { MatmulOptions } from "./operators/products.js";
+export type { Promoted } from "./operators/promotion.js";
 export type {
   CalibrateOptions,
   Calibration,

@@ -1,6 +1,7 @@
 // C++ defines the operators. Each family's file has their types and documentation, and the few hooks that they need.
 import type { HooksByName } from "../arguments/hooks.js";
 import type { Mode } from "../tensors/types.js";
+import type { Binary } from "./binary.js";
 import { LINALG_HOOKS, type Linalg } from "./linalg.js";
 import { MOVEMENT_HOOKS, type Movement } from "./movement.js";
 import type { Products } from "./products.js";
@@ -12,6 +13,7 @@ import type { Unary } from "./unary.js";
 /** Every operator, as plain calls or as plans. */
 export interface Operators<M extends Mode>
   extends Unary<M>,
+    Binary<M>,
     Movement<M>,
     Reduction<M>,
     Quantization<M>,

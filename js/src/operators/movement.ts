@@ -2,6 +2,29 @@
 import { asIntegers, type HooksByName } from "../arguments/hooks.js";
 import { FLOAT64 } from "../tensors/dtypes.js";
 import type { DType, DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../tensors/types.js";
+import type { Promoted } from "./promotion.js";
+
+/**
+ * The options of `take`.
+ *
+ * @example
+ * ops.take(rgba, [2, 1, 0], { axis: -1 }); // BGR
+ */
+export interface TakeOptions<Out = MaybeOutput> extends OutOption<Out> {
+  /** 0 by default. */
+  readonly axis?: number | undefined;
+}
+
+/**
+ * The options of `concat`.
+ *
+ * @example
+ * ops.concat([ones, x], { axis: 1, dtype: "float64" });
+ */
+export interface ConcatOptions<D = DType, Out = MaybeOutput> extends TakeOptions<Out> {
+  /** By default that of `out`, else the members' promoted dtype. */
+  readonly dtype?: D | undefined;
+}
 
 export interface Movement<M extends Mode> {
   /**
@@ -36,6 +59,28 @@ export interface Movement<M extends Mode> {
     size: ArrayLike<number | bigint>,
     options?: OutOption<Out>,
   ): Returned<M, Out, Made<M, DTypeOf<X>>>;
+  /**
+   * The slices of `x` that `indices` name, whose shape replaces the axis. A negative index counts from the end; one
+   * out of range is refused before anything is written.
+   *
+   * @example
+   * ops.take([10, 20, 30], [2, 0, -1]).data; // 30, 10, 30
+   */
+  take<X extends Input, Out extends MaybeOutput = undefined>(
+    x: X,
+    indices: Input,
+    options?: TakeOptions<Out>,
+  ): Returned<M, Out, Made<M, DTypeOf<X>>>;
+  /**
+   * Joins tensors that agree in every dimension but one.
+   *
+   * @example
+   * ops.concat([[1, 2], [3]]).data; // 1, 2, 3
+   */
+  concat<X extends Input, D extends DType = DTypeOf<X> | Promoted<X, X>, Out extends MaybeOutput = undefined>(
+    tensors: readonly X[],
+    options?: ConcatOptions<D, Out>,
+  ): Returned<M, Out, Made<M, D>>;
 }
 
 export const MOVEMENT_HOOKS: HooksByName = {

@@ -32,8 +32,6 @@ class Pipeline {
     bool is_streamed = false;
   };
 
-  using Route = Ends;
-
   // How many of the buffers a pipeline would use: 0, 1 or 2.
   static int BuffersNeeded(const Nest& nest, const Ends& ends, const Steps& steps);
 

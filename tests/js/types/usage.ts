@@ -44,6 +44,15 @@ typeOf(ops.matmul(bytes, { codes: bytes, scales: [1], blockSize: 3 })).is<Tensor
 typeOf(ops.matmul(ops.cast(x, "float16"), bytes)).is<Tensor<"float16">>();
 typeOf(ops.matmul(x, x, { transposeB: true, dtype: "bfloat16" })).is<Tensor<"bfloat16">>();
 
+typeOf(ops.sub(x, [0.5, 1])).is<Tensor<"float32">>();
+typeOf(ops.add(new Int8Array(1), new Uint8Array(1))).is<Tensor<"int16">>();
+typeOf(ops.mul(ops.cast(x, "float16"), ops.cast(x, "bfloat16"))).is<Tensor<"float32">>();
+typeOf(ops.div(new Uint8Array(1), 255)).is<Tensor<"float32">>();
+typeOf(ops.add(new Uint8Array(1), 1, { dtype: "int32" })).is<Tensor<"int32">>();
+typeOf(ops.where(ops.less(x, 0), 0, x)).is<Tensor<"float32">>();
+typeOf(ops.clamp(x, { min: 0 })).is<Tensor<"float32">>();
+typeOf(ops.concat([x, ops.take(x, [0])])).is<Tensor<"float32">>();
+
 typeOf(ops.qr(x).q).is<Tensor<"float32">>();
 typeOf(ops.qr(x, { pivoting: true }).permutation).is<Tensor<"int32">>();
 typeOf(ops.eigh(x).vectors).is<Tensor<"float32">>();

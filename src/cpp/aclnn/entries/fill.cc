@@ -40,7 +40,7 @@ Planned PlanFill(Check& check, const Call& call) {
   }
   return check.Finish({}, [&] {
     const View out = self.AsBytes();
-    PlanPtr copy = PlanMap(View::Dense(out.dtype, {}), Steps(out.dtype), out, check.threads());
+    PlanPtr copy = PlanMap(0, View::Dense(out.dtype, {}), Steps(out.dtype), 1, out, check.threads());
     return copy
                ? MakePlan<FillPlan>(value.present() ? CastScalar(value.scalar(), out.dtype) : Scalar(), std::move(copy))
                : nullptr;

@@ -33,7 +33,7 @@ Planned PlanPermute(Check& check, const Call& call) {
     check.Fail("dims is {}; expected each of the {} axes of {} once", {dims, self.rank(), self.name});
   }
   const Operand& out = check.Output(permuted.shape, self.dtype, {self.dtype});
-  return check.Finish({}, [&] { return PlanMap(permuted, Steps(self.dtype), out, check.threads()); });
+  return check.Finish({}, [&] { return PlanMap(0, permuted, Steps(self.dtype), 1, out, check.threads()); });
 }
 
 // Unlike take, this keeps the rank: a lone index, or a lone element, counts as a vector.

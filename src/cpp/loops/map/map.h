@@ -40,10 +40,6 @@ struct MapOperand {
 // out = steps(x). Without steps, bits are copied.
 PlanPtr PlanMap(int x_slot, const MapView& x, const Steps& steps, int out_slot, const MapView& out, int threads);
 
-inline PlanPtr PlanMap(const View& x, const Steps& steps, const View& out, int threads) {
-  return PlanMap(0, x, steps, 1, out, threads);
-}
-
 // out = kernel(inputs...).
 PlanPtr PlanMap(std::span<const MapOperand> inputs, const MapKernel& kernel, const MapOperand& out, int threads);
 

@@ -111,7 +111,7 @@ Planned PlanUnary(Check& check, const Call& call) {
     Steps steps(x.dtype);
     steps.CastTo(work);
     if (kernels[work].exists() || KindOf(work) >= Kind::kFloat) steps.Then(kernels[work], ResultOf(kernels, work));
-    return PlanMap(x, steps.CastTo(out.dtype), out, check.threads());
+    return PlanMap(0, x, steps.CastTo(out.dtype), 1, out, check.threads());
   });
 }
 
@@ -132,7 +132,7 @@ Planned PlanRoundDecimals(Check& check, const Call& call) {
     check.Fail("decimals is {}; expected 0 or more for {}, which float64 cannot hold", {decimals, x.dtype});
   }
   return check.Finish(Cut::Elementwise(x.shape), [&] {
-    if (is_whole && decimals >= 0) return PlanMap(x, Steps(x.dtype), out, check.threads());
+    if (is_whole && decimals >= 0) return PlanMap(0, x, Steps(x.dtype), 1, out, check.threads());
     return is_whole || x.dtype == kFloat64 ? PlanScaledRound<double>(x, out, kFloat64, decimals, check.threads())
                                            : PlanScaledRound<float>(x, out, kFloat32, decimals, check.threads());
   });

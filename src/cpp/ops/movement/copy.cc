@@ -10,9 +10,8 @@ Planned PlanCopy(Check& check, const Call& /*call*/) {
   const Dims shape = check.NextShape(x.shape);
   const Operand& out = check.Output(shape, x.dtype);
   check.Broadcasts(x, out.name, out.shape);
-  return check.Finish(Cut::Elementwise(shape), [&] {
-    return PlanMap(x.BroadcastTo(shape), Steps(x.dtype).CastTo(out.dtype), out, check.threads());
-  });
+  return check.Finish(Cut::Elementwise(shape),
+                      [&] { return PlanMap(0, x, Steps(x.dtype).CastTo(out.dtype), 1, out, check.threads()); });
 }
 
 constexpr TensorParam kTensors[] = {In("x", kPlainDTypes), Out("out", kPlainDTypes)};

@@ -27,8 +27,7 @@ Planned PlanExpand(Check& check, const Call& call) {
   check.Broadcasts(x, "size", shape);
 
   const Operand& out = check.Output(shape, x.dtype, {x.dtype});
-  return check.Finish(Cut::Elementwise(shape),
-                      [&] { return PlanMap(x.BroadcastTo(shape), Steps(x.dtype), out, check.threads()); });
+  return check.Finish(Cut::Elementwise(shape), [&] { return PlanMap(0, x, Steps(x.dtype), 1, out, check.threads()); });
 }
 
 constexpr ChipDTypes kDTypes =

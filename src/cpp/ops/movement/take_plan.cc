@@ -160,7 +160,7 @@ PlanPtr PlanGather(const View& x, int axis, const Operand& indices, const View& 
   const DType dtype = fit_int32 && x.shape[axis] <= std::numeric_limits<int32_t>::max() ? kInt32 : kInt64;
   PlanPtr convert;
   if (indices.dtype != dtype || !indices.IsContiguous()) {
-    convert = PlanMap(indices, Steps(indices.dtype).CastTo(dtype), View::Dense(dtype, indices.shape), threads);
+    convert = PlanMap(0, indices, Steps(indices.dtype).CastTo(dtype), 1, View::Dense(dtype, indices.shape), threads);
     if (!convert) return nullptr;
   }
   return MakePlan<TakePlan>(x, axis, indices, out, dtype, std::move(convert), threads);
