@@ -1,3 +1,4 @@
+export type { Compiled } from "./compile/types.js";
 export { type LoadOptions, load } from "./load.js";
 export type { BinaryOptions, ClampOptions } from "./operators/binary.js";
 export type { FitStatistics, LstsqOptions, LstsqResult, QrMode, QrOptions, QrResult } from "./operators/linalg.js";
@@ -24,6 +25,7 @@ export type {
 } from "./operators/reduction.js";
 export type { EighMode, EighOptions, EighResult, SvdMode, SvdOptions, SvdResult } from "./operators/spectral.js";
 export type { GeluOptions, SqrtOptions, UnaryOptions } from "./operators/unary.js";
+export type { SliceOptions, View } from "./operators/views.js";
 export type { Ops } from "./ops.js";
 export { OpError, type Status } from "./tensors/errors.js";
 export type {

@@ -1,15 +1,30 @@
 // Makes the object that `load` returns.
 
-import { readTensor } from "./arguments/inputs.js";
+import { isCompressed, readTensor } from "./arguments/inputs.js";
 import { Values } from "./arguments/values.js";
 import type { Runtime } from "./backend/runtime.js";
-import { type Entry, entriesOf } from "./entries.js";
+import { addCompressedRows, uploadCompressed } from "./calls/compressed.js";
+import { type Entries, entriesOf } from "./calls/entries.js";
+import { addViews } from "./calls/views.js";
+import { compile } from "./compile/compile.js";
+import { Tracing } from "./compile/recorder.js";
+import type { Compiler } from "./compile/types.js";
 import { Instance } from "./execution/instance.js";
 import { toArray } from "./execution/to-array.js";
 import { aliasDispose } from "./memory/handle.js";
 import { ResidentTensor } from "./memory/resident.js";
 import { HOOKS, type Operators } from "./operators/index.js";
-import type { DType, DTypeOf, Info, Input, NestedArray, Resident, ScalarOf } from "./tensors/types.js";
+import type {
+  Compressed,
+  CompressedInput,
+  DType,
+  DTypeOf,
+  Info,
+  Input,
+  NestedArray,
+  Resident,
+  ScalarOf,
+} from "./tensors/types.js";
 
 /**
  * One instance of the library, with a WebAssembly memory of its own.
@@ -18,7 +33,7 @@ import type { DType, DTypeOf, Info, Input, NestedArray, Resident, ScalarOf } fro
  * const ops = await load();
  * const { q, r } = ops.qr([[1, 2], [3, 4]]);
  */
-export interface Ops extends Operators<"call">, Disposable {
+export interface Ops extends Operators<"call">, Compiler, Disposable {
   /**
    * Every operator again, validated and sized once so that it can be run many times.
    *
@@ -41,6 +56,15 @@ export interface Ops extends Operators<"call">, Disposable {
    * using x = ops.upload({ data: weights, shape: [512, 768] });
    */
   upload<X extends Input>(x: X): Resident<DTypeOf<X>>;
+  /**
+   * A compressed tensor with each of its parts in WebAssembly memory. Its `dispose` frees them all.
+   *
+   * @example
+   * using index = ops.upload(ops.compress(vectors, { dtype: "int4" }));
+   */
+  upload<X extends CompressedInput>(
+    x: X,
+  ): Compressed<DTypeOf<X["codes"]>, "plan"> & Pick<Resident, "dispose"> & Disposable;
   /**
    * A tensor's values as nested arrays, half and 8-bit floats decoded. Rank 0 gives the value itself.
    *
@@ -76,11 +100,14 @@ export interface Ops extends Operators<"call">, Disposable {
 
 export function createOps(runtime: Runtime, soc: string, relaxedSimd: boolean): Ops {
   const instance = new Instance(runtime);
-  const calls: Record<string, Entry> = {};
-  const plans: Record<string, Entry> = {};
+  const tracing = new Tracing(instance);
+  const calls: Entries = {};
+  const plans: Entries = {};
   instance.operatorNames.forEach((name, index) => {
-    [calls[name], plans[name]] = entriesOf(instance, index, name, HOOKS[name] ?? {});
+    [calls[name], plans[name]] = entriesOf(tracing, index, name, HOOKS[name] ?? {});
   });
+  addViews(tracing, calls, plans);
+  addCompressedRows(tracing, calls, plans);
   const enter = (name: string) => {
     runtime.enter(name);
     return new Values(name, instance);
@@ -95,8 +122,16 @@ export function createOps(runtime: Runtime, soc: string, relaxedSimd: boolean): 
       return ResidentTensor.create(instance, "alloc", type, read.integers(shape, "shape"));
     },
     upload(x: unknown) {
-      const tensor = readTensor(enter("upload"), x, "x");
-      return ResidentTensor.create(instance, "upload", tensor.type, tensor.shape, tensor);
+      const read = enter("upload");
+      const upload = (value: unknown, name: string) => {
+        const tensor = readTensor(read, value, name);
+        return ResidentTensor.create(instance, "upload", tensor.type, tensor.shape, tensor);
+      };
+      return isCompressed(x) ? uploadCompressed(read, x, upload) : upload(x, "x");
+    },
+    compile(body: unknown) {
+      enter("compile");
+      return compile(tracing, body);
     },
     toArray: (x: unknown) => toArray(instance, readTensor(enter("toArray"), x, "x")),
     info(): Info {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "graph/graph.h"
 #include "request.h"
 #include "runtime/check.h"
 #include "runtime/threads.h"
@@ -21,8 +22,8 @@ using emscripten::val;
 using Address = uint32_t;
 
 // What `plan` takes in place of an operator's index.
-enum : int8_t { kLayoutCheck = -1 };
-enum PlanFlag : uint8_t { kInternal = 1, kInPlace = 2, kPiece = 4 };
+enum : int8_t { kLayoutCheck = -1, kGraph = -2 };
+enum PlanFlag : uint8_t { kInternal = 1, kInPlace = 2 };
 
 HeapArray<Word> request;
 Context settings = {.infer_outputs = true};
@@ -66,12 +67,43 @@ constexpr OpDef kLayout = {"layout", kLayoutTensors, {}, [](Check& check, const 
                              return check.Finish({}, [] { return PlanPtr(); });
                            }};
 
+// A graph's attributes are its numbers of inputs, storages, nodes and uses; then each node's operator and request, in
+// which a tensor's address is the number of its storage.
+Planned PlanGraphRequest(const Context& context, RequestReader& reader, std::span<const Arg> tensors,
+                         const Executor* whole) {
+  const auto inputs = static_cast<int>(reader.Integer());
+  const auto storages = static_cast<int>(reader.Integer());
+  HeapArray<Node> nodes;
+  HeapArray<Use> uses;
+  if (!nodes.Allocate(reader.Integer()) || !uses.Allocate(reader.Integer())) return OutOfMemory();
+  Use* next = uses.data();
+  for (Node& node : nodes) {
+    node.op = &OperatorAt(static_cast<int>(reader.Integer()));
+    node.uses = {next, static_cast<size_t>(reader.Integer())};
+    next += node.uses.size();
+    for (Use& use : node.uses) {
+      const std::optional<TensorSpec> spec = reader.Tensor().spec;
+      if (!spec) continue;
+      use = {
+          .storage = static_cast<int>(AddressOf(spec->data)), .view = {.dtype = spec->dtype}, .offset = spec->offset};
+      for (size_t axis = 0; axis < spec->shape.size(); ++axis) {
+        use.view.shape.push_back(spec->shape[axis]);
+        use.view.strides.push_back(spec->shape[axis] > 1 ? spec->strides[axis] : 0);
+      }
+    }
+    reader.Attributes(*node.op, node.attrs);
+  }
+  Graph graph = {tensors, inputs, storages, uses, nodes};
+  return PlanGraph(context, graph, whole);
+}
+
 // The request is the number of tensors, the tensors and the attributes.
-Planned PlanRequest(const Context& context, int index, bool is_in_place) {
+Planned PlanRequest(const Context& context, int index, bool is_in_place, const Executor* whole) {
   RequestReader reader(request.data());
   HeapArray<Arg, 4> tensors;
-  if (!tensors.Allocate(reader.Integer())) return {nullptr, {Code::kOutOfMemory, "plan", "there is no memory left"}};
+  if (!tensors.Allocate(reader.Integer())) return OutOfMemory();
   for (Arg& tensor : tensors) tensor = reader.Tensor();
+  if (index == kGraph) return PlanGraphRequest(context, reader, tensors.span(), whole);
 
   const OpDef& op = index == kLayoutCheck ? kLayout : OperatorAt(index);
   Attr attrs[kMaxAttrs];
@@ -80,11 +112,11 @@ Planned PlanRequest(const Context& context, int index, bool is_in_place) {
 }
 
 // Returns an executor, or else 0 with the status in the first word. The package's internal calls, such as the copy
-// behind an upload, answer to no chip and are not logged.
-Address PhaseOne(int index, int flags) {
+// behind an upload, answer to no chip and are not logged. `whole` is the executor that this is a piece of, or 0.
+Address PhaseOne(int index, int flags, Address whole) {
   Context context = (flags & kInternal) != 0 ? Context{.threads = settings.threads, .infer_outputs = true} : settings;
-  context.is_piece = (flags & kPiece) != 0;
-  Planned planned = PlanRequest(context, index, (flags & kInPlace) != 0);
+  context.is_piece = whole != 0;
+  Planned planned = PlanRequest(context, index, (flags & kInPlace) != 0, PointerTo<const Executor>(whole));
   if (planned.executor) {
     WriteReply(*planned.executor, request.data());
   } else {

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS *_kernels.cc)
-file(GLOB_RECURSE planner_sources CONFIGURE_DEPENDS core/*.cc runtime/*.cc simd/*.cc loops/*.cc ops/*.cc)
+file(GLOB_RECURSE planner_sources CONFIGURE_DEPENDS core/*.cc runtime/*.cc simd/*.cc loops/*.cc ops/*.cc graph/*.cc)
 set(thread_sources ${CMAKE_CURRENT_SOURCE_DIR}/runtime/threads.cc)
 list(REMOVE_ITEM planner_sources ${thread_sources} ${kernel_sources})
 

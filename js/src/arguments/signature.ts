@@ -1,6 +1,7 @@
 // Reads any operator's arguments, by the description that C++ gives of it.
 import { ABSENT } from "../backend/request.js";
 import { type AttrParam, AttrTrait, AttrType, type Description, TensorTrait } from "../backend/table.js";
+import type { ElementType } from "../tensors/dtypes.js";
 import { NULL_ARGUMENT } from "../tensors/errors.js";
 import type { Operand } from "../tensors/operand.js";
 import type { Hooks, NumbersRule } from "./hooks.js";
@@ -48,8 +49,6 @@ export class Signature {
   /** How many arguments come before the options. */
   readonly arity: number;
   readonly outputs: readonly Output[];
-  /** The name of the option that chooses the first output's dtype. */
-  readonly resultOption: string | undefined;
   readonly #inputs: readonly Input[];
   readonly #attributes: readonly Attribute[];
   readonly #optionKeys: readonly string[];
@@ -86,7 +85,6 @@ export class Signature {
 
     const inOptions = ({ position }: Source) => position === IN_OPTIONS;
     this.arity = positional.length;
-    this.resultOption = this.#attributes.find((it) => inOptions(it) && it.param.type === AttrType.resultDType)?.name;
     this.#optionKeys = [...[...this.#inputs, ...this.#attributes].filter(inOptions).map(({ name }) => name), "out"];
     this.#outKeys = [...this.outputs.map(({ name }) => name), ...(hooks.describes ?? [])];
   }
@@ -113,19 +111,32 @@ export class Signature {
     else if (this.outputs.length === 1) operands.push(readOutput(this.read, out, "out"));
     else this.#namedOutputs(out, operands);
 
-    const attrs: number[] = [];
-    for (let i = 0; i < this.#attributes.length; i++) {
-      const attribute = this.#attributes[i] as Attribute;
-      const value = valueAt(attribute, args, options);
-      if (value == null) attrs.push(ABSENT);
-      else encode(this.read, attribute.param, value, attrs);
-    }
-    return { operands, inputCount, attrs, isInPlace: out != null && out === args[0] };
+    return { operands, inputCount, attrs: this.#attrs(args, options), isInPlace: out != null && out === args[0] };
+  }
+
+  /** The attributes with `wanted` as the result's dtype, if there is one; undefined if any but `own` was asked for. */
+  attrsAsking(args: readonly unknown[], options: Options, own: ElementType, wanted: ElementType): number[] | undefined {
+    const result = this.#attributes.find(
+      ({ param, position }) => param.type === AttrType.resultDType && position !== NOWHERE,
+    );
+    if (result && (valueAt(result, args, options) ?? own.name) !== own.name) return undefined;
+    return this.#attrs(args, options, result, wanted.name);
   }
 
   /** What plain numbers mean in one slot of a call. */
   ruleAt(slot: number, { inputCount }: Call): NumbersRule | undefined {
     return this.#inputs[Math.max(slot - (inputCount - this.#inputs.length), 0)]?.rule;
+  }
+
+  #attrs(args: readonly unknown[], options: Options, replaced?: Attribute, replacement?: unknown): number[] {
+    const attrs: number[] = [];
+    for (let i = 0; i < this.#attributes.length; i++) {
+      const attribute = this.#attributes[i] as Attribute;
+      const value = attribute === replaced ? replacement : valueAt(attribute, args, options);
+      if (value == null) attrs.push(ABSENT);
+      else encode(this.read, attribute.param, value, attrs);
+    }
+    return attrs;
   }
 
   #input({ name, rule }: Input, value: unknown, shown = name): Operand | undefined {

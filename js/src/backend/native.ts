@@ -18,7 +18,7 @@ export interface Native {
   allocatedBytes(): number;
 
   request(words: number): Float64Array;
-  plan(operator: number, flags: number): number;
+  plan(operator: number, flags: number, whole: number): number;
   run(executor: number, block: number): number;
   destroy(executor: number): void;
 }

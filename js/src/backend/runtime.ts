@@ -7,7 +7,7 @@ import { type Reply, type Request, readReply, wordsFor, writeRequest } from "./r
 export const ALIGNMENT = 64;
 
 /** `internal` is the package's own work, which answers to no chip and is not logged. */
-export const PlanFlag = { internal: 1, inPlace: 2, piece: 4 } as const;
+export const PlanFlag = { internal: 1, inPlace: 2 } as const;
 
 const LEAST_REQUEST_WORDS = 1024;
 
@@ -100,7 +100,8 @@ export class Runtime {
     return answer;
   }
 
-  plan(call: string | undefined, operator: number, request: Request, flags: number): Reply {
+  /** `whole` is the executor that the request is a piece of. */
+  plan(call: string | undefined, operator: number, request: Request, flags: number, whole = 0): Reply {
     const { native } = this;
     const words = wordsFor(request);
     if (words > this.#request.length) {
@@ -109,7 +110,7 @@ export class Runtime {
       if (words > this.#request.length) refuse(call ?? "compile", "there is no memory left", OUT_OF_MEMORY);
     }
     writeRequest(request, this.#request);
-    const executor = native.plan(operator, flags);
+    const executor = native.plan(operator, flags, whole);
     this.#followGrowth();
     if (!executor) this.fail(call, this.#request[0] as number);
     return readReply(executor, request.operands.length, this.#request);

@@ -31,3 +31,5 @@ export interface Description {
 
 /** In place of an operator's index: checks the layout of one tensor. */
 export const LAYOUT_CHECK = -1;
+/** In place of an operator's index: plans the calls that the attributes hold. */
+export const GRAPH = -2;

@@ -2,7 +2,6 @@
 import type { Cut } from "../backend/request.js";
 import {
   countOf,
-  type Dims,
   denseBytes,
   isContiguous,
   type Layout,

@@ -34,6 +34,15 @@ export class Instance implements Owner {
     return { runtime: this.runtime, operator, outputs, name, alias: name, internal, latest: undefined };
   }
 
+  /** For an operator with one output that the package uses on behalf of the call `name`. */
+  internalSite(name: string, operator: string): CallSite {
+    const key = `${name} ${operator}`;
+    const site =
+      this.#internalSites.get(key) ?? this.site(this.operatorNames.indexOf(operator), name, ONE_OUTPUT, true);
+    this.#internalSites.set(key, site);
+    return site;
+  }
+
   /** Both phases. The outputs that `call` lacks are filled in. Returns the layout of each operand. */
   run(site: CallSite, call: Call): Slots<Layout> {
     const prepared = this.#cache.find(site, call);
@@ -80,12 +89,8 @@ export class Instance implements Owner {
   }
 
   #internal(name: string, operator: string, source: Operand, target?: Operand, attrs: number[] = []): Operand {
-    const key = `${name} ${operator}`;
-    const site =
-      this.#internalSites.get(key) ?? this.site(this.operatorNames.indexOf(operator), name, ONE_OUTPUT, true);
-    this.#internalSites.set(key, site);
     const operands = [source, target];
-    this.run(site, { operands, inputCount: 1, attrs, isInPlace: false });
+    this.run(this.internalSite(name, operator), { operands, inputCount: 1, attrs, isInPlace: false });
     return operands[1] as Operand;
   }
 

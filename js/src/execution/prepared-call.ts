@@ -87,8 +87,8 @@ export class PreparedCall {
       const chunks = inOneGo ? undefined : Chunks.of(reply.cut, layouts, this.#staged, runtime.threads);
       this.#chunks = chunks;
       if (chunks) {
-        this.#addExecutor(chunks.layoutsOf(chunks.length));
-        this.#addExecutor(chunks.layoutsOf(chunks.lastLength));
+        this.#addExecutor(chunks.layoutsOf(chunks.length), undefined, reply.executor);
+        this.#addExecutor(chunks.layoutsOf(chunks.lastLength), undefined, reply.executor);
       } else if (layouts.every((layout) => !layout || (layout.offset === 0 && (layout.address || !layout.strides)))) {
         this.#addExecutor(layouts, reply);
         reply = undefined;
@@ -215,14 +215,13 @@ export class PreparedCall {
   }
 
   /** Plans for the layouts that the operands will have in WebAssembly memory, unless `planned` already did. */
-  #addExecutor(layouts: Slots<Layout>, planned?: Reply): void {
+  #addExecutor(layouts: Slots<Layout>, planned?: Reply, whole?: number): void {
     const { runtime, operator, alias } = this.site;
     const { inputCount, attrs } = this.#key;
     const copies: (HeapCopy | undefined)[] = layouts.map(() => undefined);
     for (const slot of this.#staged) copies[slot] = new HeapCopy(runtime, layouts[slot] as Layout, slot >= inputCount);
     const inHeap = () => layouts.map((layout, slot) => copies[slot]?.staged ?? (layout && atOrigin(layout)));
-    const flags = PlanFlag.internal | (this.#chunks ? PlanFlag.piece : 0);
-    const reply = planned ?? runtime.plan(alias, operator, { operands: inHeap(), attrs }, flags);
+    const reply = planned ?? runtime.plan(alias, operator, { operands: inHeap(), attrs }, PlanFlag.internal, whole);
     this.#executors.push(new StagedExecutor(runtime, alias, reply, copies, inputCount));
   }
 }

@@ -4,7 +4,7 @@ import { Values } from "../arguments/values.js";
 import type { Instance } from "../execution/instance.js";
 import { type CallSite, PreparedCall } from "../execution/prepared-call.js";
 import { refuse } from "../tensors/errors.js";
-import { isCopy, type Layout, type Operand, type Slots } from "../tensors/operand.js";
+import { isCopy, isIntact, type Layout, type Operand, type Slots } from "../tensors/operand.js";
 import type { Plan } from "../tensors/types.js";
 import { aliasDispose, Handle } from "./handle.js";
 import { ResidentTensor } from "./resident.js";
@@ -81,8 +81,7 @@ export class OperatorPlan extends Handle implements Plan<unknown> {
   run(): unknown {
     Handle.enter(this, "run");
     for (let i = 0; i < this.#outside.length; i++) {
-      const { data, capacity, type } = this.#outside[i] as Operand;
-      if ((data?.length ?? 0) < capacity * type.parts) refuse("run", "an array of the plan is detached, or has shrunk");
+      if (!isIntact(this.#outside[i] as Operand)) refuse("run", "an array of the plan is detached, or has shrunk");
     }
     this.#prepared.run(this.#operands, this.#staging);
     return this.out;

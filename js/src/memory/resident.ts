@@ -53,6 +53,11 @@ export class ResidentTensor extends Handle implements Resident {
     return resident;
   }
 
+  /** A view whose layout is known to be sound. */
+  static viewing(instance: Instance, view: Operand): ResidentTensor {
+    return new ResidentTensor(instance, view);
+  }
+
   write(source: unknown): this {
     Handle.enter(this, "write");
     const read = new Values("write", this.#instance);

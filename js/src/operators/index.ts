@@ -9,6 +9,7 @@ import { QUANTIZATION_HOOKS, type Quantization } from "./quantization.js";
 import type { Reduction } from "./reduction.js";
 import type { Spectral } from "./spectral.js";
 import type { Unary } from "./unary.js";
+import type { Views } from "./views.js";
 
 /** Every operator, as plain calls or as plans. */
 export interface Operators<M extends Mode>

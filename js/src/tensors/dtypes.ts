@@ -167,3 +167,8 @@ export function naturalType(value: unknown): ElementType | undefined {
 export function holds(natural: ElementType, type: ElementType): boolean {
   return natural === type || (natural !== FLOAT16 && natural.array === type.array);
 }
+
+/** Whether a dtype is a float or complex. */
+export function isFloating({ name }: ElementType): boolean {
+  return /float|complex/.test(name);
+}

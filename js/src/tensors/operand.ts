@@ -74,6 +74,11 @@ export function isCopy({ form }: Operand): boolean {
   return form === "numbers" || form === "copied";
 }
 
+/** Whether an array that was read earlier has been neither detached nor shrunk since. */
+export function isIntact({ data, capacity, type }: Operand): boolean {
+  return (data?.length ?? 0) >= capacity * type.parts;
+}
+
 export function countOf(shape: Dims): number {
   let count = 1;
   for (let axis = 0; axis < shape.length; axis++) count *= shape[axis] as number;

@@ -22,10 +22,14 @@ Cut& Cut::Align(int slot, int first_axis) {
   return *this;
 }
 
-Cut& Cut::ContiguousPieces(int64_t least_iterations) {
+Cut& Cut::AtLeast(int64_t least_iterations) {
   least_iterations_ = least_iterations;
-  needs_contiguous_ = true;
   return *this;
+}
+
+Cut& Cut::ContiguousPieces(int64_t least_iterations) {
+  needs_contiguous_ = true;
+  return AtLeast(least_iterations);
 }
 
 int Cut::FirstAxis(int slot, int rank) const {

@@ -13,6 +13,8 @@ namespace laneops {
 // last axis of a packed operand is never cut.
 class Cut {
  public:
+  static constexpr int kMostAligned = 16;
+
   // The call cannot be cut.
   Cut() = default;
 
@@ -25,6 +27,8 @@ class Cut {
   Cut& Align(int slot, int first_axis);
   // Every piece needs all of one operand.
   Cut& Share(int slot) { return Align(slot, kMaxRank); }
+  // Pieces have at least this many iterations.
+  Cut& AtLeast(int64_t least_iterations);
   // The bits hold only for pieces of at least this many iterations, and only if all operands are contiguous.
   Cut& ContiguousPieces(int64_t least_iterations);
 
@@ -42,7 +46,7 @@ class Cut {
   };
 
   Dims shape_;
-  InlineVector<Alignment, 16> alignments_;
+  InlineVector<Alignment, kMostAligned> alignments_;
   int64_t least_iterations_ = 1;
   bool is_elementwise_ = false;
   bool needs_contiguous_ = false;

@@ -1,0 +1,52 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { DType, DTypeOf, Input, Tensor } from "../tensors/types.js";
+
+/** What may be passed for a parameter: any tensor where the function sees a placeholder. */
+type Argument<Seen> = Seen extends { readonly shape: unknown }
+  ? DType extends DTypeOf<Seen>
+    ? Input
+    : Seen | Input
+  : Seen;
+
+/** What a compiled function gives for what its body returned: plain tensors, in the same structure. */
+export type Results<Returned> = Returned extends { readonly shape: unknown } | ArrayBufferView
+  ? Tensor<DTypeOf<Returned>>
+  : Returned extends object
+    ? { -readonly [Key in keyof Returned]: Results<Returned[Key]> }
+    : Returned;
+
+/**
+ * A function whose calls are planned together, once for each set of shapes and dtypes.
+ *
+ * @example
+ * using unit: Compiled<[x: Tensor], Tensor> = ops.compile((x) => ops.normalize(x));
+ */
+export interface Compiled<Args extends readonly unknown[], Returned> extends Disposable {
+  (...args: { [Index in keyof Args]: Argument<Args[Index]> }): Results<Returned>;
+  /**
+   * Frees its plans, and lets go of the tensors that it closes over. Harmless twice.
+   *
+   * @example
+   * embed.dispose(); // or: using embed = ...
+   */
+  dispose(): void;
+}
+
+export interface Compiler {
+  /**
+   * Records the calls that `body` makes on placeholders, which have only a `shape` and a `dtype`, and runs them as one:
+   * intermediates stay in WebAssembly memory, and elementwise steps are fused. The bits are those of the separate calls.
+   *
+   * @example
+   * const distances = ops.compile((points, centre) => ops.norm(ops.sub(points, centre), { axis: 1 }));
+   * const { data } = distances(points, centre);
+   */
+  compile<Body extends (...args: Tensor[]) => unknown>(body: Body): Compiled<Parameters<Body>, ReturnType<Body>>;
+  /**
+   * The same, for a function whose parameters have types of their own.
+   *
+   * @example
+   * const scores = ops.compile((query: Tensor<"float32">, index: Compressed) => ops.matmul(query, index));
+   */
+  compile<Args extends readonly unknown[], Returned>(body: (...args: Args) => Returned): Compiled<Args, Returned>;
+}
