@@ -8,6 +8,7 @@ export type { Promoted } from "./operators/promotion.js";
 export type {
   CalibrateOptions,
   Calibration,
+  CompressOptions,
   DequantizeOptions,
   QuantizedDType,
   QuantizeOptions,
@@ -27,6 +28,8 @@ export type { EighMode, EighOptions, EighResult, SvdMode, SvdOptions, SvdResult 
 export type { GeluOptions, SqrtOptions, UnaryOptions } from "./operators/unary.js";
 export type { SliceOptions, View } from "./operators/views.js";
 export type { Ops } from "./ops.js";
+export { fromSafetensors, type Safetensors } from "./safetensors/read.js";
+export { toSafetensors } from "./safetensors/write.js";
 export { OpError, type Status } from "./tensors/errors.js";
 export type {
   ComplexDType,

@@ -1,8 +1,7 @@
 // Codes with scales.
-import { asIntegers, converted, type Hooks, type HooksByName } from "../arguments/hooks.js";
-import { FLOAT32 } from "../tensors/dtypes.js";
-import { type Operand, viewOf } from "../tensors/operand.js";
 import type {
+  Compressed,
+  CompressedInput,
   Float8DType,
   FloatDType,
   Input,
@@ -11,20 +10,39 @@ import type {
   Mode,
   OutOption,
   Output,
+  PackedDType,
   Returned,
-  Tensor,
 } from "../tensors/types.js";
 
-export interface Scaling {
-  /** One scale, or one for each index of `axis`. */
+/**
+ * What `quantize` can give.
+ *
+ * @example
+ * const dtype: QuantizedDType = "uint8";
+ */
+export type QuantizedDType = "int8" | "uint8" | "int32" | Float8DType | PackedDType;
+type CompressedDType = Exclude<QuantizedDType, "int32">;
+
+interface Blocks {
+  /** Gives each block a scale: a length along `axis`, by default the last, or one for each axis. */
+  readonly blockSize?: number | ArrayLike<number> | undefined;
+}
+
+export interface Scaling extends Blocks {
+  /** One scale, one for each index of `axis`, or one for each block, with the rank of the tensor. */
   readonly scales: Input;
-  /** As many as there are scales. */
+  /** As many as there are scales, or one for all. */
   readonly zeroPoints?: Input | undefined;
-  /** Required when there is more than one scale. */
+  /** Required when there is more than one scale and no `blockSize`. */
   readonly axis?: number | undefined;
 }
 
 type CalibrateOut = { readonly scales: Output; readonly zeroPoints?: Output | undefined } | undefined;
+type CompressOut = (CalibrateOut & { readonly codes: Output }) | undefined;
+/** An `out` comes back with the description that a fresh result has. */
+type Described<Out, Fresh, Keys extends keyof Fresh> = Out extends undefined
+  ? undefined
+  : Omit<Out, Keys> & Pick<Fresh, Keys>;
 
 /**
  * The options of `calibrate`.
@@ -32,12 +50,12 @@ type CalibrateOut = { readonly scales: Output; readonly zeroPoints?: Output | un
  * @example
  * ops.calibrate(w, { dtype: "uint8", axis: 0 });
  */
-export interface CalibrateOptions<D = QuantizedDType, Out = CalibrateOut> extends OutOption<Out> {
+export interface CalibrateOptions<D = QuantizedDType, Out = CalibrateOut> extends Blocks, OutOption<Out> {
   /** The dtype to quantize to; int8 by default. */
   readonly dtype?: D | undefined;
-  /** Gives a scale for each index of this axis, instead of one for the tensor. */
+  /** Gives a scale for each index of this axis, or for each block along it, instead of one for the tensor. */
   readonly axis?: number | undefined;
-  /** Whether 0 maps to 0, so that there are no zero points. The default, but for uint8. */
+  /** Whether 0 maps to 0, so that there are no zero points. The default, but for uint8 and uint4. */
   readonly symmetric?: boolean | undefined;
 }
 
@@ -52,21 +70,25 @@ export interface Calibration<D extends QuantizedDType = QuantizedDType, M extend
   zeroPoints?: Made<M, "int32">;
   dtype: D;
   axis: number | undefined;
-}
-
-/** JSON would turn a typed array into an object. Plain numbers are read back as the same float32 and int32. */
-function toJSON(this: Calibration): object {
-  const numbers = (tensor?: Tensor<"float32" | "int32">) => (tensor?.data ? Array.from(tensor.data) : tensor);
-  return { ...this, scales: numbers(this.scales), zeroPoints: numbers(this.zeroPoints) };
+  blockSize?: number | number[];
 }
 
 /**
- * What `quantize` can give.
+ * The options of `compress`.
  *
  * @example
- * const dtype: QuantizedDType = "uint8";
+ * ops.compress(w, { dtype: "float8_e4m3fn", blockSize: [128, 128] });
  */
-export type QuantizedDType = "int8" | "uint8" | "int32" | Float8DType;
+export interface CompressOptions<D = CompressedDType, Out = CompressOut> extends OutOption<Out> {
+  /** Of the codes: by default that of `out`, else int8. */
+  readonly dtype?: D | undefined;
+  /** A length along the last axis, or one for each axis. By default 32 for 4-bit codes, and else the whole row. */
+  readonly blockSize?: Blocks["blockSize"];
+  /** Whether to do without a zero point of each block's own. The default, but for uint8 and uint4. */
+  readonly symmetric?: boolean | undefined;
+  /** By default bfloat16 for 4-bit integers, float8_e8m0 for 4-bit floats, and else float32. */
+  readonly scaleDType?: "float32" | "bfloat16" | "float16" | "float8_e8m0" | undefined;
+}
 
 /**
  * The options of `quantize`.
@@ -88,7 +110,7 @@ export interface QuantizeOptions<D = QuantizedDType, Out = MaybeOutput> extends 
 export interface DequantizeOptions<D = FloatDType, Out = MaybeOutput> extends Scaling, OutOption<Out> {
   /** The result's dtype: by default that of `out`, else float32. */
   readonly to?: D | undefined;
-  /** If present, as it is in a calibration, it must be the dtype of `q`. */
+  /** That of `q`, as a calibration has it. Bytes with no dtype of their own are read as this. */
   readonly dtype?: QuantizedDType | undefined;
 }
 
@@ -103,7 +125,18 @@ export interface Quantization<M extends Mode> {
   calibrate<D extends QuantizedDType = "int8", Out extends CalibrateOut = undefined>(
     x: Input,
     options?: CalibrateOptions<D, Out>,
-  ): Returned<M, Out, Calibration<D, M>>;
+  ): Returned<M, Described<Out, Calibration<D>, "dtype" | "axis" | "blockSize">, Calibration<D, M>>;
+  /**
+   * Finds a scale for each block of `x` and quantizes it, in one pass. `matmul` computes on the result.
+   *
+   * @example
+   * const index = ops.compress(vectors, { dtype: "int4" });
+   * const approximate = ops.dequantize(index);
+   */
+  compress<D extends CompressedDType = "int8", Out extends CompressOut = undefined>(
+    x: Input,
+    options?: CompressOptions<D, Out>,
+  ): Returned<M, Described<Out, Compressed, "blockSize">, Compressed<D, M>>;
   /**
    * `x / scale + zeroPoint`, rounded and saturated to `dtype`.
    *
@@ -124,25 +157,14 @@ export interface Quantization<M extends Mode> {
     q: Input,
     options: DequantizeOptions<D, Out>,
   ): Returned<M, Out, Made<M, D>>;
+  /**
+   * The way back from `compress`.
+   *
+   * @example
+   * const back = ops.dequantize(ops.compress(w, { dtype: "int4" }), { to: "float16" });
+   */
+  dequantize<D extends FloatDType = "float32", Out extends MaybeOutput = undefined>(
+    compressed: CompressedInput,
+    options?: Pick<DequantizeOptions<D, Out>, "to" | "out">,
+  ): Returned<M, Out, Made<M, D>>;
 }
-
-/** A lone number is a list of one. */
-const asList = (numbers: Operand) => (numbers.shape.length === 0 ? viewOf(numbers, [1], undefined, 0) : numbers);
-
-const numbers: Hooks["numbers"] = {
-  scales: (scales) => asList(converted(scales, FLOAT32)),
-  zeroPoints: (zeroPoints) => asList(asIntegers(zeroPoints)),
-};
-
-export const QUANTIZATION_HOOKS: HooksByName = {
-  quantize: { numbers, saturates: true },
-  dequantize: { numbers },
-  calibrate: {
-    describes: ["dtype", "axis"],
-    finish(result, { options, isPlan }) {
-      result.dtype = options.dtype ?? "int8";
-      result.axis = options.axis == null ? undefined : Number(options.axis);
-      if (!isPlan && options.out == null) Object.defineProperty(result, "toJSON", { value: toJSON });
-    },
-  },
-};

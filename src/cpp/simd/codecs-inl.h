@@ -320,7 +320,8 @@ using Float8E4M3Codec = MiniFloatCodec<int8_t, 4, 3, TopExponent::kLastCodeNaN>;
 using Float4E2M1Codec = MiniFloatCodec<int8_t, 2, 1, TopExponent::kNumbers>;
 using Float4E1M2Codec = MiniFloatCodec<int8_t, 1, 2, TopExponent::kNumbers>;
 
-// An exponent alone. Encoding rounds ties up, and gives NaN for whatever is not positive or is too large.
+// An exponent alone. Encoding rounds ties up, and gives NaN for whatever is not positive or is too large. As in
+// ml_dtypes, all that lies between the two smallest values rounds up.
 struct Float8E8M0Codec {
   using Stored = uint8_t;
 
@@ -341,7 +342,7 @@ struct Float8E8M0Codec {
     StoreInts(out, [&](size_t i) HWY_ATTR {
       const VI bits = BitsOf(get(i));
       const VI rounded = hn::ShiftRight<kFloatFraction>(hn::Add(hn::Min(bits, Ints(kFloatInfinity)), Ints(kSmallest)));
-      const VI code = hn::IfThenZeroElse(hn::Lt(bits, Ints(kSmallest * 3 / 2)), rounded);
+      const VI code = hn::IfThenZeroElse(hn::Le(bits, Ints(kSmallest)), rounded);
       return hn::IfThenElse(hn::Gt(bits, hn::Zero(DI())), code, Ints(0xFF));
     });
   }

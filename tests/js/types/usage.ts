@@ -88,3 +88,10 @@ ops.quantize(x, { scales: 1, dtype: "float32" });
 ops.quantize(x, { scales: 1, zeroPoint: 0 });
 // @ts-expect-error: plain numbers cannot be written to
 ops.sqrt(x, { out: [0] });
+
+const small = ops.compress([[1, 2]], { dtype: "int4" });
+small.codes.dtype satisfies "int4";
+ops.dequantize(small, { to: "float16" }).data satisfies Uint16Array;
+ops.quantize([1], ops.calibrate([1], { dtype: "uint8", out: { scales: new Float32Array(1) } })).dtype satisfies "uint8";
+// @ts-expect-error: a compressed tensor has scales of its own
+ops.dequantize(small, { scales: 1 });
