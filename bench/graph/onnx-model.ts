@@ -122,6 +122,16 @@ function scaled(model: Builder, type: string, input: string, { options }: Node, 
   return model.apply(type, [input, ...parameters], { axis: Number(axis ?? 0) });
 }
 
+function matmul(model: Builder, node: Node): string | string[] {
+  const [a, b] = node.inputs;
+  if (isInteger(a.dtype)) return model.apply("MatMulInteger", [model.use(a), model.use(b)]);
+  // It packs a constant ahead of time only if that is on the right.
+  if (a.role === "constant" && a.shape.length === 2 && b.shape.length === 1) {
+    return model.apply("MatMul", [model.use(b), model.constant(model.ops.copy(model.ops.transpose(a)))]);
+  }
+  return plain("MatMul")(model, node);
+}
+
 /** Its fastest form for each pair of operands. It quantizes floats only where laneops is given codes too. */
 function codeMatmul(model: Builder, { inputs: [a, b], options }: Node): string {
   const { ops } = model;
@@ -249,13 +259,7 @@ const TRANSLATIONS: Record<string, Translation> = {
     const floats = scaled(model, "DequantizeLinear", model.use(node.inputs[0]), node, node.inputs[0].dtype);
     return model.cast(floats, "float32", node.outputs.out.dtype);
   },
-  matmul: (model, node) =>
-    isInteger(node.inputs[0].dtype)
-      ? model.apply(
-          "MatMulInteger",
-          node.inputs.map((value) => model.use(value)),
-        )
-      : plain("MatMul")(model, node),
+  matmul,
   codeMatmul,
 };
 
