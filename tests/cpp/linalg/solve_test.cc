@@ -25,8 +25,8 @@ constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 // (count, n): each side of every boundary of lanes, tiles, strips, bundles and depth blocks.
 const std::vector<std::pair<int64_t, int64_t>> kSizes = {
     {1, 1},  {1, 2},  {70, 2}, {1, 3},  {70, 3}, {70, 4},  {1, 5},  {17, 5}, {1, 6},
-    {1, 7},  {1, 8},  {1, 9},  {17, 9}, {1, 15}, {17, 16}, {1, 16}, {1, 17}, {17, 24},
-    {2, 25}, {1, 31}, {1, 32}, {1, 33}, {1, 64}, {1, 65},  {1, 81}, {1, 131}};
+    {1, 7},  {1, 8},  {1, 9},  {17, 9}, {1, 15}, {17, 16}, {1, 16}, {1, 17}, {17, 40},
+    {2, 41}, {1, 31}, {1, 32}, {1, 33}, {1, 64}, {1, 65},  {1, 81}, {1, 131}};
 
 enum Kind : uint8_t { kRandom, kGraded, kClustered, kRepeated, kHuge, kTiny, kKinds };
 

@@ -39,28 +39,32 @@ void LanePacker::UnpackCounts(const LaneGroups& from, const Matrices& to, int64_
 
 // A BoxCopy could do this, but would be planned anew for every group, however small.
 void LanePacker::Transpose(const Matrices& dense, int64_t count, const LaneGroups& groups, bool packs) const {
-  const size_t real_size = SizeOf(RealOf(dtype_));
-  const auto step = static_cast<ptrdiff_t>(real_size);
+  const auto real_size = static_cast<ptrdiff_t>(SizeOf(RealOf(dtype_)));
   const int64_t row_bytes = BytesFor(1, dense.columns);
   // Rows without padding move as one.
   const int64_t rows_at_once = row_bytes == dense.columns * kernels_.element_bytes ? dense.rows : 1;
   const size_t reals = rows_at_once * dense.columns * (IsComplex(dtype_) ? 2 : 1);
-  const ptrdiff_t lane_step = step * kernels_.group_size;
   const auto stride = static_cast<ptrdiff_t>(dense.stride);
-  MoveGrid grid = packs ? MoveGrid{real_size, {0, stride, step}, {reals, step, lane_step}}
-                        : MoveGrid{real_size, {reals, lane_step, step}, {0, step, stride}};
-  size_t& matrices = packs ? grid.inner.count : grid.outer.count;
-  const MoveKernels& kernels = MoveKernels::Get();
+  const ptrdiff_t size = kernels_.group_size;
+  const auto group_bytes = static_cast<ptrdiff_t>(groups.group_bytes);
+  const auto matrices = static_cast<ptrdiff_t>(count);
+  const ptrdiff_t in_vectors = reals * real_size >= kMoveVectorBytes ? matrices / size : 0;
+  if (packs && matrices % size != 0)
+    std::memset(groups.lanes + matrices / size * group_bytes, 0, dense.rows * row_bytes);
 
-  std::byte* lanes = groups.lanes;
-  for (int64_t first = 0; first < count; first += kernels_.group_size, lanes += groups.group_bytes) {
-    matrices = std::min<int64_t>(count - first, kernels_.group_size);
-    if (packs && count - first < kernels_.group_size) std::memset(lanes, 0, dense.rows * row_bytes);
-    const bool fills_vectors = std::min(matrices, reals) * real_size >= kMoveVectorBytes;
-    for (int64_t row = 0; row < dense.rows; row += rows_at_once) {
-      std::byte* const in_lanes = lanes + row * row_bytes;
-      std::byte* const in_rows = dense.At(row, 0) + first * stride;
-      (fills_vectors ? kernels.transpose : kernels.items)(packs ? in_rows : in_lanes, packs ? in_lanes : in_rows, grid);
+  for (int64_t row = 0; row < dense.rows; row += rows_at_once) {
+    std::byte* const lanes = groups.lanes + row * row_bytes;
+    if (in_vectors > 0) kernels_.transpose({dense.At(row, 0), stride, lanes, group_bytes, in_vectors, reals, packs});
+    for (ptrdiff_t group = in_vectors; group * size < matrices; ++group) {
+      std::byte* const in_lanes = lanes + group * group_bytes;
+      std::byte* const in_rows = dense.At(row, 0) + group * size * stride;
+      const auto axis = [packs](size_t length, ptrdiff_t dense_step, ptrdiff_t lane_step) {
+        return packs ? MoveAxis{length, dense_step, lane_step} : MoveAxis{length, lane_step, dense_step};
+      };
+      MoveGrid grid = {static_cast<size_t>(real_size), axis(reals, real_size, real_size * size),
+                       axis(std::min(matrices - group * size, size), stride, real_size)};
+      if (grid.inner.count < grid.outer.count) std::swap(grid.inner, grid.outer);
+      MoveKernels::Get().items(packs ? in_rows : in_lanes, packs ? in_lanes : in_rows, grid);
     }
   }
 }

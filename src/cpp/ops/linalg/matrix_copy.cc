@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "loops/cast_steps.h"
 #include "loops/transfer.h"
 #include "ops/linalg/kernels/linalg_kernels.h"
 #include "simd/move_kernels.h"
@@ -12,7 +13,7 @@ namespace {
 
 // A matrix that has at most these entries, or a side this short, is copied without tiles.
 constexpr int64_t kDirectEntries = 4096;
-constexpr int64_t kDirectSide = 32;
+constexpr size_t kDirectSide = 32;
 constexpr int64_t kShortRowBytes = 128;
 
 View ViewOf(const Matrices& matrices, int64_t count) {
@@ -24,30 +25,41 @@ View ViewOf(const Matrices& matrices, int64_t count) {
 
 // Takes the shorter way where there is one: a small matrix is factored in less time than a few Transfers take to set
 // up.
-bool CopyDirectly(Matrices from, Matrices to) {
+bool CopyDirectly(const Matrices& from, const Matrices& to) {
   const auto size = static_cast<int64_t>(SizeOf(from.dtype));
   if (from.dtype != to.dtype || size < 4) return false;
-  if (to.row_stride == size && from.rows > 1 && (to.column_stride != size || from.columns == 1)) {
-    from = from.Transposed();
-    to = to.Transposed();
-  }
-  if (from.columns == 1 || (from.column_stride == size && to.column_stride == size)) {
-    LinalgKernels::Get().copy_rows(from.origin, from.row_stride, to.origin, to.row_stride, from.rows,
-                                   from.columns * size);
-    return true;
-  }
-  if (from.rows * from.columns > kDirectEntries && std::min(from.rows, from.columns) > kDirectSide) return false;
   const auto axis = [](int64_t count, int64_t from_stride, int64_t to_stride) {
     return MoveAxis{static_cast<size_t>(count), static_cast<ptrdiff_t>(from_stride), static_cast<ptrdiff_t>(to_stride)};
   };
-  const bool transposes = from.row_stride == size && to.column_stride == size && size <= 8 &&
-                          std::min(from.rows, from.columns) * size >= int64_t{kMoveVectorBytes};
-  const MoveKernels& move = MoveKernels::Get();
-  (transposes ? move.transpose : move.items)(
-      from.origin, to.origin,
-      {static_cast<size_t>(size), axis(from.columns, from.column_stride, to.column_stride),
-       axis(from.rows, from.row_stride, to.row_stride)});
+  // The inner loop follows the memory of `to`.
+  const bool by_columns = to.row_stride == size && from.rows > 1 && (to.column_stride != size || from.columns == 1);
+  const MoveAxis down = axis(from.rows, from.row_stride, to.row_stride);
+  const MoveAxis across = axis(from.columns, from.column_stride, to.column_stride);
+  const MoveGrid grid = {static_cast<size_t>(size), by_columns ? down : across, by_columns ? across : down};
+  const auto& [item, inner, outer] = grid;
+  if (inner.count == 1 || (inner.from == size && inner.to == size)) {
+    LinalgKernels::Get().copy_rows(from.origin, outer.from, to.origin, outer.to, outer.count, inner.count * item);
+    return true;
+  }
+  const size_t shorter_side = std::min(inner.count, outer.count);
+  if (from.rows * from.columns > kDirectEntries && shorter_side > kDirectSide) return false;
+  const bool transposes =
+      outer.from == size && inner.to == size && size <= 8 && shorter_side * item >= kMoveVectorBytes;
+  (transposes ? MoveKernels::Get().transpose : MoveKernels::Get().items)(from.origin, to.origin, grid);
   return true;
+}
+
+// The same for a cast of one step between matrices that follow each other without gaps.
+bool CastDirectly(const Matrices& from, const Matrices& to, int64_t count) {
+  const int64_t entries = from.rows * from.columns;
+  const auto is_gapless = [&](const Matrices& run) {
+    const auto size = static_cast<int64_t>(SizeOf(run.dtype));
+    return run.IsDense(run.dtype) && (count == 1 || run.stride == entries * size);
+  };
+  if (CastKeepsBits(from.dtype, to.dtype) || !is_gapless(from) || !is_gapless(to)) return false;
+  const CastStep step = FirstCastStep(from.dtype, to.dtype);
+  if (step.result == to.dtype) step.kernel(from.origin, to.origin, static_cast<size_t>(entries * count));
+  return step.result == to.dtype;
 }
 
 void Fill(const Matrices& to, int byte) {
@@ -64,7 +76,7 @@ void Fill(const Matrices& to, int byte) {
 }  // namespace
 
 void Copy(const Matrices& from, const Matrices& to, std::byte* scratch, int64_t count) {
-  if (from.empty() || (count == 1 && CopyDirectly(from, to))) return;
+  if (from.empty() || (count == 1 && CopyDirectly(from, to)) || CastDirectly(from, to, count)) return;
   Transfer(ViewOf(from, count), from.origin, ViewOf(to, count), to.origin, from.dtype == to.dtype ? nullptr : scratch);
 }
 

@@ -19,8 +19,8 @@ inline constexpr int64_t kLaneEntriesAlone = 24;
 
 // Bits. Square systems go in lanes up to this side and this many columns, right-hand sides included. Less than half a
 // group goes there if it has a matrix for every kEliminationEntriesAlone entries of one.
-inline constexpr int64_t kEliminationLaneSide = 24;
-inline constexpr int64_t kEliminationLaneColumns = 64;
+inline constexpr int64_t kEliminationLaneSide = 40;
+inline constexpr int64_t kEliminationLaneColumns = 80;
 inline constexpr int64_t kEliminationEntriesAlone = 42;
 // Groups of lanes are packed this many bytes at a time.
 inline constexpr int64_t kPackedLaneBytes = int64_t{16} * 1024;

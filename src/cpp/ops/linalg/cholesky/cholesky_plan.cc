@@ -67,7 +67,7 @@ class CholeskyPlan final : public BatchPlan {
 
 PlanPtr MakeCholeskyPlan(const View& a, const View& l, DType dtype, int threads) {
   const SolverKernels& kernels = SolverKernels::Get();
-  dtype = kernels.Widened(dtype);
+  dtype = LinalgKernels::Get().Widened(dtype);
   Batch batch({&a, &l}, a.rank() - 2);
   const int64_t n = a.shape.back();
   const double work = static_cast<double>(n) * static_cast<double>(n) * static_cast<double>(n) / 6;

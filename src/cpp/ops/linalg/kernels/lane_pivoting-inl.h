@@ -12,34 +12,49 @@
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::linalg {
 
-// In each lane, exchanges the first of `count` elements, which are `stride` apart, with the one that `pivot` numbers.
+// Rows or columns: `count` of them, `stride` apart, each with `length` elements that are `step` apart.
+struct LaneLines {
+  size_t count;
+  size_t stride;
+  size_t length;
+  size_t step;
+};
+
+// In each lane, exchanges the first line with the one that `pivot` numbers.
 template <class N, class T = typename N::T>
-HWY_INLINE void SwapWithFirst(T* first, size_t stride, size_t count, N pivot) {
+LANEOPS_INLINE_IF_NATIVE void SwapWithFirst(T* first, const LaneLines& lines, const N& pivot) {
   using V = typename N::V;
-  const auto if_equal = [](V a, V b, V yes, V no) HWY_ATTR { return hn::IfThenElse(hn::Eq(a, b), yes, no); };
-  const N top = N::Load(first);
-  N chosen = top;
-  N index = N::Both(0);
-  HWY_UNROLL(1)
+  const hn::DFromV<V> d;
+  const auto [count, stride, length, step] = lines;
+  const N wanted = pivot;
+  V index = hn::Zero(d);
   for (size_t i = 1; i < count; ++i) {
-    index = index + N::Both(1);
-    const N entry = N::Load(first + i * stride);
-    N::Map(if_equal, pivot, index, top, entry).Store(first + i * stride);
-    chosen = N::Map(if_equal, pivot, index, entry, chosen);
+    index = index + hn::Set(d, 1);
+    const auto is_wanted = [index](V pivots) HWY_ATTR { return hn::Eq(pivots, index); };
+    // With more lines than lanes, most are wanted by none.
+    if (count > N::kSize && hn::AllFalse(d, hn::Or(is_wanted(wanted.v[0]), is_wanted(wanted.v[1])))) continue;
+    const auto choose = [&](V pivots, V yes, V no) HWY_ATTR { return hn::IfThenElse(is_wanted(pivots), yes, no); };
+    T* top = first;
+    HWY_UNROLL(1)
+    for (size_t k = 0; k < length; ++k, top += step) {
+      const N upper = N::Load(top);
+      const N lower = N::Load(top + i * stride);
+      N::Map(choose, wanted, lower, upper).Store(top);
+      N::Map(choose, wanted, upper, lower).Store(top + i * stride);
+    }
   }
-  chosen.Store(first);
 }
 
 // Exchanges column j with the one that is `pivot` further on.
 template <class N>
-LANEOPS_INLINE_IF_NATIVE void SwapColumns(const Lanes<N>& a, size_t j, N pivot) {
-  for (size_t i = 0; i < a.rows; ++i) SwapWithFirst(a.At(i, j), N::kSize, a.columns - j, pivot);
+HWY_INLINE void SwapColumns(const Lanes<N>& a, size_t j, const N& pivot) {
+  SwapWithFirst(a.At(0, j), {a.columns - j, N::kSize, a.rows, a.stride}, pivot);
 }
 
 // The same for rows, from column `first` on.
 template <class N>
-LANEOPS_INLINE_IF_NATIVE void SwapRows(const Lanes<N>& a, size_t j, N pivot, size_t first = 0) {
-  for (size_t k = first; k < a.columns; ++k) SwapWithFirst(a.At(j, k), a.stride, a.rows - j, pivot);
+HWY_INLINE void SwapRows(const Lanes<N>& a, size_t j, const N& pivot, size_t first = 0) {
+  SwapWithFirst(a.At(j, first), {a.rows - j, a.stride, a.columns - first, N::kSize}, pivot);
 }
 
 // The length of column k from row j on.

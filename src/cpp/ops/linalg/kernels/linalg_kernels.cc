@@ -18,6 +18,12 @@ namespace linalg {
 
 template <class T, bool kComplex>
 constexpr LinalgKernels::ForDType KernelsFor() {
+  return {};
+}
+
+template <class T, bool kComplex>
+  requires kHasKernels<T, kComplex>
+constexpr LinalgKernels::ForDType KernelsFor() {
   using N = LaneNumber<T, kComplex>;
   static_assert(StripKernels::kRowMultiple % kTileRows == 0 && kWidth<T> / 2 % StripKernels::kRowMultiple == 0);
   constexpr size_t kGroupSize = N::kSize / kParts<kComplex>;
@@ -34,6 +40,7 @@ constexpr LinalgKernels::ForDType KernelsFor() {
                  .flip_rows = FlipRows<T>},
       .lanes = {.group_size = kGroupSize,
                 .element_bytes = N::kSize * sizeof(T),
+                .transpose = TransposeGroups<N>,
                 .factor = FactorLanes<N>,
                 .form_q = FormQInLanes<N>,
                 .factor_tiny = kComplex ? nullptr : FactorTiny<T>},

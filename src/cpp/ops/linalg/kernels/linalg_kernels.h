@@ -82,9 +82,22 @@ struct TinyMatrices {
   size_t count;
 };
 
+// Between full groups of lanes and the first `reals` reals of each matrix, which are at least 16 bytes.
+struct LaneMove {
+  std::byte* dense;
+  ptrdiff_t stride;  // from one matrix to the next
+  std::byte* lanes;
+  ptrdiff_t group_bytes;
+  ptrdiff_t groups;
+  size_t reals;
+  bool packs;
+};
+
 struct LaneKernels {
   int group_size;
   int element_bytes;
+
+  void (*transpose)(const LaneMove& move);
 
   // Factors `a` in place, multiplies `b` by Q's adjoint, and copies out R. Pivots if given a `permutation`: one row,
   // for the columns' numbers.
@@ -109,6 +122,9 @@ struct LinalgKernels {
   };
 
   const ForDType& operator[](DType dtype) const { return by_dtype[KernelIndex(dtype)]; }
+
+  // The dtype to compute in. WebAssembly saves the download of complex64, and computes it in complex128.
+  DType Widened(DType dtype) const { return (*this)[dtype].strips.factor != nullptr ? dtype : kComplex128; }
 
   ForDType by_dtype[4];
   // `bytes` is a positive multiple of 4.

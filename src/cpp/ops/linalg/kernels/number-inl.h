@@ -32,6 +32,10 @@ using Vec = hn::Vec<Tag<T>>;
 template <class T>
 inline constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
 
+// See LinalgKernels::Widened.
+template <class T, bool kComplex>
+inline constexpr bool kHasKernels = !HWY_ARCH_WASM || !kComplex || sizeof(T) == sizeof(double);
+
 // One number per lane. If complex, its two vectors are the real and the imaginary parts. If real, each vector is
 // independent of the others, and more than one hides the latency of the arithmetic.
 template <class D, bool kIsComplex, size_t kVectorCount>

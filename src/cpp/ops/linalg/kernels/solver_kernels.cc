@@ -22,7 +22,7 @@ constexpr SolverKernels::ForDType SolverKernelsFor() {
   using N = LaneNumber<T, kComplex>;
   constexpr bool kDouble = sizeof(T) == sizeof(double);
   SolverKernels::ForDType kernels = {};
-  if constexpr (kDouble || !kComplex || !HWY_ARCH_WASM) {
+  if constexpr (kHasKernels<T, kComplex>) {
     kernels.factor_lu = FactorLuPanel<S>;
     kernels.forward = SubstituteForward<S>;
     kernels.backward = SubstituteBackward<S>;

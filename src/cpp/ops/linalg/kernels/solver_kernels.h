@@ -86,9 +86,6 @@ struct SolverKernels {
 
   const ForDType& operator[](DType dtype) const { return by_dtype[KernelIndex(dtype)]; }
 
-  // The dtype to compute in. WebAssembly saves the download of complex64, and computes it in complex128.
-  DType Widened(DType dtype) const { return (*this)[dtype].forward != nullptr ? dtype : kComplex128; }
-
   ForDType by_dtype[4];
 };
 

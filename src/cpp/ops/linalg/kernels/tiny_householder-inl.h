@@ -7,100 +7,107 @@
 #define LANEOPS_LINALG_TINY_HOUSEHOLDER_INL_H_
 #endif
 
-#include <bit>
 #include <cstring>
 
 #include "ops/linalg/kernels/lane_householder-inl.h"
-#include "simd/transpose-inl.h"
+#include "ops/linalg/kernels/lane_transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::linalg {
 
-// Negates each row of R whose diagonal entry is negative, and that column of Q, which may be null.
-template <class N, class T = typename N::T>
-LANEOPS_INLINE_IF_NATIVE void MakeDiagonalPositive(T* r_data, T* q_data, size_t side) {
-  const Lanes<N> r(r_data, side, side);
-  const Lanes<N> q(q_data, side, side);
-  for (size_t j = 0; j < side; ++j) {
-    const N diagonal = r(j, j);
-    for (size_t k = 0; k < side; ++k) {
-      WithSignOf(r(j, k), diagonal).Store(r.At(j, k));
-      if (q_data != nullptr) WithSignOf(q(k, j), diagonal).Store(q.At(k, j));
-    }
-  }
-}
-
+// Natively kSide is the side. WebAssembly, where it is 0, has one copy for all three: a matrix's last steps are those
+// of a smaller one.
 template <class T, size_t kSide>
 class TinyHouseholder {
  public:
-  static HWY_NOINLINE void RunGroup(const std::byte* a, std::byte* q, std::byte* r, bool positive) {
-    HWY_ALIGN T a_lanes[kEntries * kGroup];
-    HWY_ALIGN T q_lanes[kEntries * kGroup];
-    Transpose<kGroup, kEntries>(a, a_lanes);
-    Step<0>(a_lanes, q_lanes, q != nullptr);
-    if (positive) MakeDiagonalPositive<N>(a_lanes, q != nullptr ? q_lanes : nullptr, kSide);
-    Transpose<kEntries, kGroup>(a_lanes, r);
-    if (q != nullptr) Transpose<kEntries, kGroup>(q_lanes, q);
+  static HWY_NOINLINE void RunGroup(const std::byte* a, std::byte* q, std::byte* r, size_t given_side, bool positive) {
+    const size_t side = kSide > 0 ? kSide : given_side;
+    HWY_ALIGN T a_lanes[kMostEntries * kGroup];
+    HWY_ALIGN T q_lanes[kMostEntries * kGroup];
+    const Corners corners = {{a_lanes, side, side}, {q_lanes, side, side}};
+    Transpose</*kPacks=*/true>(const_cast<std::byte*>(a), a_lanes, side * side);
+    N taus[3] = {};
+    if (side > 3) taus[2] = corners.template Factor<4>();
+    if (side > 2) taus[1] = corners.template Factor<3>();
+    taus[0] = corners.template Factor<2>();
+    if (q != nullptr) N::Both(1).Store(corners.q.At(side - 1, side - 1));
+    corners.template Finish<2>(taus[0], q != nullptr);
+    if (side > 2) corners.template Finish<3>(taus[1], q != nullptr);
+    if (side > 3) corners.template Finish<4>(taus[2], q != nullptr);
+    if (positive) corners.MakePositive(q != nullptr);
+    Transpose</*kPacks=*/false>(r, a_lanes, side * side);
+    if (q != nullptr) Transpose</*kPacks=*/false>(q, q_lanes, side * side);
   }
 
  private:
   using N = LaneNumber<T, false>;
   static constexpr size_t kGroup = N::kSize;
-  static constexpr size_t kEntries = kSide * kSide;
-  static constexpr size_t kStride = kSide * kGroup;
+  static constexpr size_t kMostEntries = kSide > 0 ? kSide* kSide : 16;
 
-  static HWY_INLINE T* At(T* matrix, size_t row, size_t column) { return matrix + row * kStride + column * kGroup; }
+  template <bool kPacks>
+  static HWY_INLINE void Transpose(std::byte* dense, T* lanes, size_t entries) {
+    TransposeGroup<N, kPacks>(dense, static_cast<ptrdiff_t>(entries * sizeof(T)), reinterpret_cast<std::byte*>(lanes),
+                              entries);
+  }
 
-  // Dense matrices and lanes are each other's transposes. The last squares overlap those before them.
-  template <size_t kRows, size_t kColumns>
-  static LANEOPS_INLINE_IF_NATIVE void Transpose(const void* from, void* to) {
-    constexpr size_t kHeight = HWY_MIN(std::bit_floor(kRows), kLanes<T>);
-    constexpr size_t kBreadth = kMoveVectorBytes / sizeof(T);
-    HWY_UNROLL(HWY_ARCH_WASM ? 1 : 4)
-    for (size_t i = 0; i < kRows; i += kHeight) {
-      const size_t row = HWY_MIN(i, kRows - kHeight);
-      HWY_UNROLL(HWY_ARCH_WASM ? 2 : 8)
-      for (size_t j = 0; j < kColumns; j += kBreadth) {
-        const size_t column = HWY_MIN(j, kColumns - kBreadth);
-        TransposeSquares<hwy::MakeUnsigned<T>, hn::CappedTag<uint8_t, kHeight * sizeof(T)>>(
-            static_cast<const std::byte*>(from) + (row * kColumns + column) * sizeof(T), kColumns * sizeof(T),
-            static_cast<std::byte*>(to) + (column * kRows + row) * sizeof(T), kRows * sizeof(T));
+  // Each step works on the last kSize rows and columns.
+  struct Corners {
+    template <size_t kSize>
+    HWY_INLINE N Factor() const {
+      const N tau = MakeReflector<N, kSize>(At<kSize>(a, 0, 0), a.stride);
+      Reflect<kSize, /*kHasTopRow=*/true>(tau, a);
+      return tau;
+    }
+
+    // Adds a row and a column to Q, and clears the reflector out of R.
+    template <size_t kSize>
+    HWY_INLINE void Finish(N tau, bool wants_q) const {
+      if (wants_q) {
+        Reflect<kSize, /*kHasTopRow=*/false>(tau, q);
+        (N::Both(1) - tau).Store(At<kSize>(q, 0, 0));
+        for (size_t i = 1; i < kSize; ++i)
+          N::Both(0).MinusProduct(N::Load(At<kSize>(a, i, 0)), tau).Store(At<kSize>(q, i, 0));
+      }
+      for (size_t i = 1; i < kSize; ++i) N::Both(0).Store(At<kSize>(a, i, 0));
+    }
+
+    // Applies the reflector in the first column of `a` to the other columns of `c`.
+    template <size_t kSize, bool kHasTopRow>
+    HWY_INLINE void Reflect(N tau, const Lanes<N>& c) const {
+      N v[kSize];
+      for (size_t i = 1; i < kSize; ++i) v[i] = N::Load(At<kSize>(a, i, 0));
+      HWY_UNROLL(4)
+      for (size_t k = 1; k < kSize; ++k) {
+        N column[kSize];
+        for (size_t i = 0; i < kSize; ++i) column[i] = i > 0 || kHasTopRow ? N::Load(At<kSize>(c, i, k)) : N::Both(0);
+        N loss = column[0];
+        for (size_t i = 1; i < kSize; ++i) loss = loss.PlusInner(v[i], column[i]);
+        loss = loss * tau;
+        (column[0] - loss).Store(At<kSize>(c, 0, k));
+        for (size_t i = 1; i < kSize; ++i) column[i].MinusProduct(v[i], loss).Store(At<kSize>(c, i, k));
       }
     }
-  }
 
-  // Applies reflector j of `a` to the columns of `c` after j.
-  template <size_t j>
-  static HWY_INLINE void Reflect(T* a, N tau, T* c) {
-    HWY_UNROLL(4)
-    for (size_t k = j + 1; k < kSide; ++k) {
-      N loss = N::Load(At(c, j, k));
-      for (size_t i = j + 1; i < kSide; ++i) loss = loss.PlusInner(N::Load(At(a, i, j)), N::Load(At(c, i, k)));
-      loss = loss * tau;
-      (N::Load(At(c, j, k)) - loss).Store(At(c, j, k));
-      for (size_t i = j + 1; i < kSide; ++i) {
-        N::Load(At(c, i, k)).MinusProduct(N::Load(At(a, i, j)), loss).Store(At(c, i, k));
+    // Negates each row of R whose diagonal entry is negative, and that column of Q.
+    HWY_INLINE void MakePositive(bool wants_q) const {
+      for (size_t j = 0; j < a.rows; ++j) {
+        const N diagonal = a(j, j);
+        HWY_UNROLL(1)
+        for (size_t k = 0; k < a.rows; ++k) {
+          WithSignOf(a(j, k), diagonal).Store(a.At(j, k));
+          if (wants_q) WithSignOf(q(k, j), diagonal).Store(q.At(k, j));
+        }
       }
     }
-  }
 
-  // Factors on the way down, and forms Q on the way back.
-  template <size_t j>
-  static HWY_INLINE void Step(T* a, T* q, bool wants_q) {
-    N tau = N::Both(0);
-    if constexpr (j + 1 < kSide) {
-      tau = MakeReflector<N, kSide - j>(At(a, j, j), kStride);
-      Reflect<j>(a, tau, a);
-      Step<j + 1>(a, q, wants_q);
+    template <size_t kSize>
+    static HWY_INLINE T* At(const Lanes<N>& matrix, size_t row, size_t column) {
+      return matrix.At(matrix.rows - kSize + row, matrix.rows - kSize) + column * kGroup;
     }
-    if (wants_q) {
-      for (size_t k = j + 1; k < kSide; ++k) N::Both(0).Store(At(q, j, k));
-      Reflect<j>(a, tau, q);
-      (N::Both(1) - tau).Store(At(q, j, j));
-      for (size_t i = j + 1; i < kSide; ++i) N::Both(0).MinusProduct(N::Load(At(a, i, j)), tau).Store(At(q, i, j));
-    }
-    for (size_t i = j + 1; i < kSide; ++i) N::Both(0).Store(At(a, i, j));
-  }
+
+    Lanes<N> a;
+    Lanes<N> q;
+  };
 };
 
 template <class T>
@@ -108,21 +115,23 @@ void FactorTiny(const TinyMatrices& matrices, bool positive) {
   constexpr size_t kGroup = LaneNumber<T, false>::kSize;
   constexpr size_t kLargestGroupBytes = kGroup * 16 * sizeof(T);
   const size_t side = matrices.side;
-  const auto run = side == 2 ? TinyHouseholder<T, 2>::RunGroup
-                             : (side == 3 ? TinyHouseholder<T, 3>::RunGroup : TinyHouseholder<T, 4>::RunGroup);
+  auto run = TinyHouseholder < T, HWY_ARCH_WASM ? 0 : 4 > ::RunGroup;
+  if constexpr (!HWY_ARCH_WASM) {
+    if (side < 4) run = side == 2 ? TinyHouseholder<T, 2>::RunGroup : TinyHouseholder<T, 3>::RunGroup;
+  }
   const size_t group_bytes = kGroup * side * side * sizeof(T);
   const size_t all_bytes = matrices.count * side * side * sizeof(T);
   size_t offset = 0;
   HWY_UNROLL(1)
   for (; offset + group_bytes <= all_bytes; offset += group_bytes) {
-    run(matrices.a + offset, matrices.q ? matrices.q + offset : nullptr, matrices.r + offset, positive);
+    run(matrices.a + offset, matrices.q ? matrices.q + offset : nullptr, matrices.r + offset, side, positive);
   }
   const size_t bytes = all_bytes - offset;
   if (bytes == 0) return;
   std::byte a_then_r[kLargestGroupBytes] = {};
   std::byte q[kLargestGroupBytes];
   std::memcpy(a_then_r, matrices.a + offset, bytes);
-  run(a_then_r, matrices.q ? q : nullptr, a_then_r, positive);
+  run(a_then_r, matrices.q ? q : nullptr, a_then_r, side, positive);
   std::memcpy(matrices.r + offset, a_then_r, bytes);
   if (matrices.q) std::memcpy(matrices.q + offset, q, bytes);
 }

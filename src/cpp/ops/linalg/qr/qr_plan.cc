@@ -33,7 +33,7 @@ class QrPlan final : public BatchPlan {
 
 PlanPtr MakeQrPlan(const View& a, const View* q, const View& r, const View* permutation, bool positive, int threads) {
   Batch batch({&a, q, &r, permutation}, a.rank() - 2);
-  const DType dtype = ComputeDType(IsComplex(a.dtype), RealOf(a.dtype) == kFloat64);
+  const DType dtype = LinalgKernels::Get().Widened(ComputeDType(IsComplex(a.dtype), RealOf(a.dtype) == kFloat64));
   QrProblem problem = {.dtype = dtype,
                        .rows = a.shape[a.rank() - 2],
                        .columns = a.shape.back(),

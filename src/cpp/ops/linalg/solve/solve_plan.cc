@@ -29,7 +29,7 @@ class SolvePlan final : public BatchPlan {
 
 PlanPtr MakeSolvePlan(const View& a, const View* b, const View& x, MatrixForm form, DType dtype, int threads) {
   const SolverKernels& kernels = SolverKernels::Get();
-  dtype = kernels.Widened(dtype);
+  dtype = LinalgKernels::Get().Widened(dtype);
   Batch batch({&a, b, &x}, a.rank() - 2);
   const int64_t n = batch[2].rows;
   const double work = StripLu::Work(n, batch[2].columns, form);
