@@ -1,14 +1,17 @@
-// Runs the samples of docs/javascript.md, and the examples.
-import { readFileSync } from "node:fs";
+// Runs the samples of the docs, and the examples.
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { transformSync } from "rolldown/utils";
 import { expect, test } from "vitest";
 import { ROOT, runModule } from "./support/node.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
-const samples = Array.from(read("docs/javascript.md").matchAll(/^```js\n(.*?)^```/gms), ([, code]) => code);
+const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const samples = pages.flatMap((page) =>
+  Array.from(read(page).matchAll(/^```js\n(.*?)^```/gms), ([, code], index) => [page, index + 1, code]),
+);
 
-test.each(samples.map((code, index) => [index + 1, code]))("sample %i shows its true values", async (_, code) => {
+test.concurrent.each(samples)("%s: sample %i shows its true values", async (_page, _index, code) => {
   const setUp = code.includes("const ops") ? "" : 'import { load } from "laneops"; const ops = await load();';
   const checked = code.replace(/^ *(.*); \/\/ → (.*)$/gm, 'deepStrictEqual($1, $2); console.log("checked");');
   // Node 20 has no `using`.

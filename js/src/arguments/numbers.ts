@@ -17,8 +17,10 @@ import { countOf, type Dims, dense, type Operand } from "../tensors/operand.js";
 import type { Values } from "./values.js";
 
 type List = ArrayLike<unknown>;
-/** Stores the items of one innermost list, the first of which is element `index`. */
+/** Stores the items of one innermost list, the first of which is element `index`, or refuses them. */
 type StoreRow = (row: List, index: number) => void;
+/** Stores rows of `length` for as long as they are of the usual kind, and returns how many were. */
+type StoreRows = (rows: List, length: number, data: Data, index: number) => number;
 
 /** Below this many items, a loop copies a typed row sooner than `set` does. */
 const SHORT_ROW = 16;
@@ -58,7 +60,9 @@ export function fromNested(read: Values, nested: readonly unknown[], name: strin
   const type = natural ?? (isUnsigned ? UINT64 : (first ?? FLOAT64));
   const data = new type.array(countOf(shape) * type.parts);
   const store = natural ? storeTyped(read, data, row as Data, name) : storeValues(read, data, type, name);
-  forEachRow(read, nested, shape, name, store);
+  const storeUsual =
+    natural && !ENCODED.includes(natural) ? storeTypedRows : type === FLOAT64 ? storeNumberRows : undefined;
+  forEachRow(read, nested, shape, name, store, (rows, length, index) => storeUsual?.(rows, length, data, index) ?? 0);
   return dense(type, shape, data, natural ? "copied" : "numbers");
 }
 
@@ -79,13 +83,22 @@ function isList(value: unknown): value is List {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
-function forEachRow(read: Values, nested: List, shape: Dims, name: string, store: StoreRow): void {
+function forEachRow(
+  read: Values,
+  nested: List,
+  shape: Dims,
+  name: string,
+  store: StoreRow,
+  storeUsual: (rows: List, length: number, index: number) => number,
+): void {
   const path: number[] = [];
   let index = 0;
   const visit = (list: List, depth: number): void => {
     const extent = shape[depth + 1] as number;
     const hasRows = depth + 2 === shape.length;
-    for (let i = 0; i < list.length; i++) {
+    const stored = hasRows ? storeUsual(list, extent, index) : 0;
+    index += stored * extent;
+    for (let i = stored; i < list.length; i++) {
       const item = list[i];
       if (!isList(item) || item.length !== extent) {
         const found = isList(item) ? `has length ${item.length}` : `is ${show(item)}`;
@@ -105,17 +118,37 @@ function forEachRow(read: Values, nested: List, shape: Dims, name: string, store
   else visit(nested, 0);
 }
 
+const storeNumberRows: StoreRows = (rows, length, data, start) => {
+  for (let i = 0, index = start; i < rows.length; i++) {
+    const row = rows[i];
+    if (!Array.isArray(row) || row.length !== length) return i;
+    for (let j = 0; j < length; j++) {
+      const item = row[j];
+      if (typeof item !== "number") return i;
+      data[index++] = item;
+    }
+  }
+  return rows.length;
+};
+
+const storeTypedRows: StoreRows = (rows, length, data, start) => {
+  if (length >= SHORT_ROW) return 0;
+  for (let i = 0, index = start; i < rows.length; i++) {
+    const row = rows[i] as Data | undefined;
+    if (row?.constructor !== data.constructor || row.length !== length) return i;
+    for (let j = 0; j < length; j++) data[index++] = row[j] as number;
+  }
+  return rows.length;
+};
+
 function storeTyped(read: Values, data: Data, first: Data, name: string): StoreRow {
-  const { constructor: array, length } = first;
   const natural = naturalType(first);
   // A Float16Array's items are numbers, and its storage here is bits.
-  const target = natural && ENCODED.includes(natural) ? (Reflect.construct(array, [data.buffer]) as Data) : data;
+  const isBits = natural && ENCODED.includes(natural);
+  const target = isBits ? (Reflect.construct(first.constructor, [data.buffer]) as Data) : data;
   return (row, index) => {
-    if (row.constructor !== array && naturalType(row) !== natural) {
-      read.refuse(`${name} has a row ${show(row)} after one ${show(first)}`);
-    }
-    if (length >= SHORT_ROW) target.set(row as Data, index);
-    else for (let i = 0; i < length; i++) target[index + i] = row[i] as number;
+    if (naturalType(row) !== natural) read.refuse(`${name} has a row ${show(row)} after one ${show(first)}`);
+    target.set(row as Data, index);
   };
 }
 

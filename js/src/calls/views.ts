@@ -98,7 +98,9 @@ export function addViews(tracing: Tracing, calls: Entries, plans: Entries): void
       if (tracing.recorder) refusePlanInCompile(name);
       const [tensor, rearrange] = check(x, argument, options);
       const isView = rearrange(tensor) !== undefined;
-      if (isView && !tensor.address) return plans.copy?.(call(x, argument));
+      const { type, address } = tensor;
+      if (isView && !address)
+        return type.bytes < 1 ? plans.cast?.(call(x, argument), type.name) : plans.copy?.(call(x, argument));
       const copies = isView ? [] : [plans.copy?.(x) as Plan<unknown>];
       const view = call(copies[0]?.out ?? x, argument) as ResidentTensor;
       return new PlanGroup(copies, view, [view]);

@@ -85,14 +85,18 @@ export class Graph {
     return output;
   }
 
-  /** A value that can be an output of the graph, and whose elements are those of `value` in order. */
-  result(value: Value): Value {
-    const base = value.base ?? value;
-    const { layout } = value;
-    const isAll = isContiguous(layout) && denseBytes(layout) === denseBytes(base.layout);
-    const result = !value.source && isAll && !this.#taken.has(base) ? base : this.copy(value);
-    this.#taken.add(result);
-    return result;
+  /** For each of `values`, one that can be an output of the graph and has the same elements in order. */
+  results(values: readonly Value[]): Value[] {
+    // An output is read only whole, so the base of a view that will be copied cannot be one.
+    const bases = values.map((value) => value.base ?? value);
+    for (const { base } of values) if (base && bases.indexOf(base) < bases.lastIndexOf(base)) this.#taken.add(base);
+    return values.map((value) => {
+      const base = value.base ?? value;
+      const isAll = isContiguous(value.layout) && denseBytes(value.layout) === denseBytes(base.layout);
+      const result = !value.source && isAll && !this.#taken.has(base) ? base : this.copy(value);
+      this.#taken.add(result);
+      return result;
+    });
   }
 
   /** Leaves out what `results` do not need. src/bindings/module.cc gives the order of the words. */

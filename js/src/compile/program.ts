@@ -23,17 +23,18 @@ export class Program {
   readonly #lease: Handle;
 
   constructor(instance: Instance, recorder: Recorder, returned: unknown) {
-    const results: Value[] = [];
+    const values: Value[] = [];
     const isBranch = (value: unknown) =>
       Array.isArray(value) || (Object(value) === value && !isTensorObject(value) && isPlainObject(value as object));
     this.#rebuild = rebuilder(returned, isBranch, (leaf) => {
       if (typeof leaf !== "object" || leaf === null) return constant(leaf);
       const { value, isScalar } = recorder.returned(leaf);
-      return output(results.push(recorder.graph.result(value)) - 1, value.layout, isScalar);
+      return output(values.push(value) - 1, value.layout, isScalar);
     });
-    if (results.length === 0)
+    if (values.length === 0)
       refuse("compile", "the function returned no tensor; expected one, or an array or object of them");
 
+    const results = recorder.graph.results(values);
     const closedOver = [...recorder.closedOver.keys()];
     this.needsWholeness = recorder.needsWholeness;
     this.#instance = instance;

@@ -11,8 +11,6 @@ const [ARRAY_BYTES, ITEM_BYTES, BIGINT_BYTES, COMPLEX_BYTES] = [48, 8, 24, 72];
 /** `new Array` makes a slow dictionary of a longer one. */
 const MAX_PREALLOCATED = 2 ** 24;
 
-type Row = (start: number, length: number) => unknown[];
-
 export function toArray(instance: Instance, tensor: Operand): unknown {
   const { type, shape } = tensor;
   if (heapBytes(tensor) > MAX_HEAP_BYTES || shape.some((extent) => extent > MAX_ITEMS)) {
@@ -21,25 +19,17 @@ export function toArray(instance: Instance, tensor: Operand): unknown {
   }
   const isDecoded = ENCODED.includes(type) || type.bytes < 1;
   const data = (isDecoded ? instance.convert("toArray", tensor, FLOAT32) : elementsOf(instance, tensor)) as Data;
-  const row: Row =
-    type.parts === 2
-      ? rowsOf((index) => ({ re: data[2 * index], im: data[2 * index + 1] }))
-      : type === BOOL
-        ? rowsOf((index) => data[index] !== 0)
-        : (start, length) => numbers(data, start, length);
-  if (shape.length === 0) return row(0, 1)[0];
+  const items = type.parts === 2 ? complexesOf(data) : type === BOOL ? Array.from(data, Boolean) : data;
+  if (shape.length === 0) return items[0];
+  if (shape.length === 1) return rowsOf(items, 0, 1, shape[0] as number)[0];
 
-  const last = shape.length - 1;
-  const rowLength = shape[last] as number;
-  let start = 0;
-  const nest = (axis: number): unknown[] => {
+  const [rows, columns] = shape.slice(-2) as [number, number];
+  const nest = (axis: number, index: number): unknown[] => {
+    if (axis === shape.length - 2) return rowsOf(items, index * rows * columns, rows, columns);
     const length = shape[axis] as number;
-    const items = emptyList(length);
-    if (axis < last - 1) for (let i = 0; i < length; i++) items[i] = nest(axis + 1);
-    else for (let i = 0; i < length; i++, start += rowLength) items[i] = row(start, rowLength);
-    return items;
+    return Array.from({ length }, (_, i) => nest(axis + 1, index * length + i));
   };
-  return last === 0 ? row(0, rowLength) : nest(0);
+  return nest(0, 0);
 }
 
 function heapBytes({ type, shape }: Operand): number {
@@ -55,21 +45,23 @@ function elementsOf(instance: Instance, tensor: Operand): Data | undefined {
   return data;
 }
 
-function emptyList(length: number): unknown[] {
-  return length <= MAX_PREALLOCATED ? new Array(length) : [];
+function complexesOf(data: Data): unknown[] {
+  return Array.from({ length: data.length / 2 }, (_, i) => ({ re: data[2 * i], im: data[2 * i + 1] }));
 }
 
-function rowsOf(element: (index: number) => unknown): Row {
-  return (start, length) => Array.from({ length }, (_, i) => element(start + i));
-}
-
-/** Literals are quickest, and each learns for itself to hold unboxed numbers. */
-function numbers(data: Data, start: number, length: number): unknown[] {
-  if (length === 1) return [data[start]];
-  if (length === 2) return [data[start], data[start + 1]];
-  if (length === 3) return [data[start], data[start + 1], data[start + 2]];
-  if (length === 4) return [data[start], data[start + 1], data[start + 2], data[start + 3]];
-  const items = length <= MAX_PREALLOCATED ? new Array(length) : [];
-  for (let i = 0; i < length; i++) items[i] = data[start + i];
-  return items;
+/** Short rows are literals, which engines make in one step. */
+function rowsOf(items: ArrayLike<unknown>, start: number, count: number, length: number): unknown[] {
+  const rows = count <= MAX_PREALLOCATED ? new Array(count) : [];
+  for (let i = 0, at = start; i < count; i++, at += length) {
+    if (length === 1) rows[i] = [items[at]];
+    else if (length === 2) rows[i] = [items[at], items[at + 1]];
+    else if (length === 3) rows[i] = [items[at], items[at + 1], items[at + 2]];
+    else if (length === 4) rows[i] = [items[at], items[at + 1], items[at + 2], items[at + 3]];
+    else {
+      const row = length <= MAX_PREALLOCATED ? new Array(length) : [];
+      for (let j = 0; j < length; j++) row[j] = items[at + j];
+      rows[i] = row;
+    }
+  }
+  return rows;
 }
