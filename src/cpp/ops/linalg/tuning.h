@@ -67,7 +67,7 @@ inline constexpr int64_t kJacobiRows = 1024;
 // Bits. It completes a basis slowly.
 inline constexpr int64_t kJacobiCompletedRows = 12;
 // A group has as many vectors as fit these bytes.
-inline constexpr int64_t kJacobiGroupBytes = int64_t{40} * 1024;
+inline constexpr size_t kJacobiGroupBytes = size_t{40} * 1024;
 // Bounds that only rounding could make an iteration reach.
 inline constexpr int kMaxJacobiSweeps = 30;
 inline constexpr int kMaxSecularSteps = 100;

@@ -14,9 +14,9 @@ void DirectMethod::Run(const SpectralOperands& operands, double factor, double e
   for (size_t i = 0; i < n; ++i) {
     bench_.Set(values.data, i, solver_.pairs[bench_.problem.symmetric ? i : n - 1 - i].value / factor / earlier_factor);
   }
-  bench_.Copy(bench_.AsMatrix(values, 1, n), operands.values);
-  back_.Run(solver_, DivideAndConquer::kRight, reduction_.right(), operands.right);
-  back_.Run(solver_, DivideAndConquer::kLeft, reduction_.left(), operands.left);
+  bench_.Copy(bench_.AsMatrix(values, 1, n), operands.values());
+  back_.Run(solver_, DivideAndConquer::kRight, reduction_.right(), operands.right());
+  back_.Run(solver_, DivideAndConquer::kLeft, reduction_.left(), operands.left());
 }
 
 }  // namespace laneops

@@ -54,7 +54,7 @@ class Jacobi {
   HWY_INLINE void Decompose(const SpectralOperands& operands) const {
     HWY_ALIGN std::byte units[JacobiGroup::kMaxVectors * kVectorBytes];
     HWY_ALIGN std::byte poisons[JacobiGroup::kMaxVectors * kVectorBytes];
-    Gather(operands.a);
+    Gather(operands.a());
     HWY_UNROLL(1)
     for (size_t at = 0; at < count_ * sizeof(T); at += kVectorBytes) Start(at, units + at, poisons + at);
     if (kSide > 0 && symmetric_) {
@@ -64,9 +64,9 @@ class Jacobi {
     }
     HWY_UNROLL(1)
     for (size_t at = 0; at < count_ * sizeof(T); at += kVectorBytes) Finish(at, Load<T>(units + at));
-    Scatter(At(0, m_ + n_, 0), lanes_.pitch, poisons, operands.values);
-    Scatter(At(0, 0, 0), step_, poisons, operands.left);
-    Scatter(At(0, m_, 0), step_, poisons, operands.right);
+    Scatter(At(0, m_ + n_, 0), lanes_.pitch, poisons, operands.values());
+    Scatter(At(0, 0, 0), step_, poisons, operands.left());
+    Scatter(At(0, m_, 0), step_, poisons, operands.right());
   }
 
   // The last matrix fills what is left of its vector.

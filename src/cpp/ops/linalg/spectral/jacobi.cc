@@ -17,30 +17,25 @@ bool JacobiMethod::Suits(const SpectralProblem& problem, int64_t count) {
 
 JacobiMethod::JacobiMethod(Workbench& bench) : bench_(bench) {
   const SpectralProblem& problem = bench.problem;
-  const int64_t height = std::max(problem.columns, problem.left_vectors);
-  const int64_t elements = height * (problem.rows + problem.columns + 1);
-  const int64_t fitting = tuning::kJacobiGroupBytes / (elements * bench.kernels.lanes * bench.size);
-  group_size_ = std::clamp<int64_t>(fitting, 1, JacobiGroup::kMaxVectors) * bench.kernels.lanes;
-  lanes_ = bench.TakeRows(1, elements * group_size_).data;
-  staging_ = bench.TakeRows(problem.converts ? 4 : 0, height * problem.rows * group_size_);
+  const auto height = static_cast<size_t>(std::max(problem.columns, problem.left_vectors));
+  const size_t elements = height * static_cast<size_t>(problem.rows + problem.columns + 1);
+  const size_t fitting = tuning::kJacobiGroupBytes / (elements * bench.kernels.lanes * bench.size);
+  group_size_ = std::clamp<size_t>(fitting, 1, JacobiGroup::kMaxVectors) * bench.kernels.lanes;
+  blocks_ = bench.TakeRows(problem.converts ? 1 + SpectralOperands::kCount : 1, elements * group_size_);
 }
 
-void JacobiMethod::Run(const SpectralOperands& operands, int64_t count) const {
+void JacobiMethod::Run(const SpectralOperands& operands, size_t count) const {
   const SpectralProblem& problem = bench_.problem;
-  const auto decompose = [&](const SpectralOperands& group) {
-    bench_.kernels.jacobi({problem, group, static_cast<size_t>(count), static_cast<size_t>(group_size_), lanes_});
-  };
-  if (!problem.converts) return decompose(operands);
-  const auto stage = [&](size_t row, const Matrices& like) {
-    return Matrices::Dense(staging_[row], problem.dtype, like.rows, like.columns);
-  };
-  const SpectralOperands staged = {stage(0, operands.a), stage(1, operands.values), stage(2, operands.left),
-                                   stage(3, operands.right)};
-  bench_.Copy(operands.a, staged.a, 0, count);
-  decompose(staged);
-  bench_.Copy(staged.values, operands.values, 0, count);
-  bench_.Copy(staged.left, operands.left, 0, count);
-  bench_.Copy(staged.right, operands.right, 0, count);
+  if (!problem.converts) return bench_.kernels.jacobi({problem, operands, count, group_size_, blocks_.data});
+  SpectralOperands staged;
+  for (size_t i = 0; i < SpectralOperands::kCount; ++i) {
+    staged.all[i] = Matrices::Dense(blocks_[1 + i], problem.dtype, operands.all[i].rows, operands.all[i].columns);
+  }
+  bench_.Copy(operands.a(), staged.a(), 0, count);
+  bench_.kernels.jacobi({problem, staged, count, group_size_, blocks_.data});
+  for (size_t i = SpectralOperands::kValues; i < SpectralOperands::kCount; ++i) {
+    bench_.Copy(staged.all[i], operands.all[i], 0, count);
+  }
 }
 
 }  // namespace laneops

@@ -15,14 +15,13 @@ class JacobiMethod {
 
   explicit JacobiMethod(Workbench& bench);
 
-  int64_t group_size() const { return group_size_; }
-  void Run(const SpectralOperands& operands, int64_t count) const;
+  size_t group_size() const { return group_size_; }
+  void Run(const SpectralOperands& operands, size_t count) const;
 
  private:
   const Workbench& bench_;
-  int64_t group_size_;
-  std::byte* lanes_;
-  Rows staging_;  // a row for each operand, if any has another dtype
+  size_t group_size_;
+  Rows blocks_;  // the lanes, and then a copy of each operand if any has another dtype
 };
 
 }  // namespace laneops

@@ -21,14 +21,14 @@ struct SpectralProblem {
 
 // `values` is one row, and each vector is a row. A symmetric matrix has only right ones. An empty operand is left out.
 struct SpectralOperands {
-  SpectralOperands From(int64_t index) const {
-    return {a.From(index), values.From(index), left.From(index), right.From(index)};
-  }
+  enum Index : uint8_t { kA, kValues, kLeft, kRight, kCount };
 
-  Matrices a;
-  Matrices values;
-  Matrices left;
-  Matrices right;
+  const Matrices& a() const { return all[kA]; }
+  const Matrices& values() const { return all[kValues]; }
+  const Matrices& left() const { return all[kLeft]; }
+  const Matrices& right() const { return all[kRight]; }
+
+  Matrices all[kCount];
 };
 
 }  // namespace laneops

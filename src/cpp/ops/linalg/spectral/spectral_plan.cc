@@ -1,6 +1,7 @@
 #include "ops/linalg/spectral/spectral_plan.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "loops/batch.h"
@@ -12,29 +13,24 @@
 namespace laneops {
 namespace {
 
-// The operands, in the order of SpectralOperands.
-enum { kA, kValues, kLeft, kRight, kOperands };
-using Operands = std::array<SpectralOutput, kOperands>;
+using enum SpectralOperands::Index;
 
-// A wide matrix is decomposed as its transpose, whose two sides are exchanged.
 class SpectralPlan final : public Plan {
  public:
-  SpectralPlan(const Operands& operands, bool symmetric, int threads)
-      : operands_(operands),
-        batch_({operands[kA].view, operands[kValues].view, operands[kLeft].view, operands[kRight].view},
+  SpectralPlan(const SpectralOutput (&operands)[kCount], bool symmetric, int threads)
+      : batch_({operands[kA].view, operands[kValues].view, operands[kLeft].view, operands[kRight].view},
                operands[kA].view->rank() - 2) {
-    Batch::Runs runs;
-    for (int i = 0; i < kOperands; ++i) {
-      runs[i] = batch_[i];
-      if (runs[i].dtype == kFloat64 || kIntegers.Has(runs[i].dtype)) problem_.dtype = kFloat64;
+    for (int i = 0; i < kCount; ++i) {
+      slots_[i] = operands[i].slot;
+      transposes_[i] = operands[i].in_columns;
+      if ((kIntegers | DTypeSet{kFloat64}).Has(batch_[i].dtype)) problem_.dtype = kFloat64;
     }
-    for (int i = 0; i < kOperands; ++i) problem_.converts |= !runs[i].empty() && runs[i].dtype != problem_.dtype;
-    const SpectralOperands shapes = Orient(runs);
+    for (int i = 0; i < kCount; ++i) problem_.converts |= !batch_[i].empty() && batch_[i].dtype != problem_.dtype;
     problem_.symmetric = symmetric;
     problem_.has_vectors = operands[kRight].view != nullptr;
-    problem_.rows = shapes.a.rows;
-    problem_.columns = shapes.a.columns;
-    problem_.left_vectors = shapes.left.rows;
+    problem_.rows = std::max(batch_[kA].rows, batch_[kA].columns);
+    problem_.columns = std::min(batch_[kA].rows, batch_[kA].columns);
+    problem_.left_vectors = transposes_[kLeft] ? batch_[kLeft].columns : batch_[kLeft].rows;
 
     // In multiply-adds at the speed of Gemm, which a small matrix is far from.
     const auto n = static_cast<double>(problem_.columns);
@@ -46,18 +42,19 @@ class SpectralPlan final : public Plan {
       qr_ = TallSvd::PlanQr(problem_);
       is_whole_ = qr_ != nullptr;
     }
-    const Sizes sizes = RunTask(nullptr, {}, 0);
-    worker_bytes_ = sizes.bytes;
-    batch_.Schedule(work, sizes.group);
+    Workbench bench(problem_, nullptr);
+    batch_.Schedule(work, static_cast<int64_t>(RunTask(bench, nullptr, 0)));
+    worker_bytes_ = bench.bytes_taken();
   }
 
   bool is_whole() const { return is_whole_; }
 
   void Run(const Origins& origins, std::byte* workspace) const override {
-    std::byte* ordered[kMaxOperands] = {};
-    for (int i = 0; i < kOperands; ++i) ordered[i] = origins[operands_[i].slot];
+    std::byte* ordered[kCount];
+    for (int i = 0; i < kCount; ++i) ordered[i] = origins[slots_[i]];
     batch_.ForEachTask(ordered, [&](const Batch::Runs& runs, int64_t count, int worker) {
-      RunTask(workspace + worker * worker_bytes_, Orient(runs), count);
+      Workbench bench(problem_, workspace + worker * worker_bytes_);
+      RunTask(bench, runs.data(), static_cast<size_t>(count));
     });
   }
 
@@ -67,38 +64,35 @@ class SpectralPlan final : public Plan {
   }
 
  private:
-  struct Sizes {
-    int64_t bytes;
-    int64_t group;
-  };
-
-  SpectralOperands Orient(const Batch::Runs& runs) const {
-    Matrices oriented[kOperands];
-    for (int i = 0; i < kOperands; ++i) oriented[i] = operands_[i].in_columns ? runs[i].Transposed() : runs[i];
-    return {oriented[kA], oriented[kValues], oriented[kLeft], oriented[kRight]};
-  }
-
-  // Without matrices it only measures.
-  Sizes RunTask(std::byte* memory, const SpectralOperands& operands, int64_t count) const {
-    Workbench bench(problem_, memory);
+  // Returns how many matrices go at once. Without any, it only takes the memory.
+  size_t RunTask(Workbench& bench, const Matrices* runs, size_t count) const {
+    const auto from = [&](size_t first) {
+      SpectralOperands operands;
+      for (int i = 0; i < kCount; ++i) {
+        Matrices& run = operands.all[i] = transposes_[i] ? runs[i].Transposed() : runs[i];
+        run.origin += static_cast<int64_t>(first) * run.stride;
+      }
+      return operands;
+    };
     if (in_lanes_) {
       const JacobiMethod jacobi(bench);
-      const int64_t group = jacobi.group_size();
-      for (int64_t i = 0; i < count; i += group) jacobi.Run(operands.From(i), std::min(group, count - i));
-      return {bench.bytes_taken(), group};
+      const size_t group = jacobi.group_size();
+      for (size_t i = 0; i < count; i += group) jacobi.Run(from(i), std::min(group, count - i));
+      return group;
     }
     const DirectMethod direct(bench);
-    if (qr_) {
-      const TallSvd tall(bench, *qr_);
-      for (int64_t i = 0; i < count; ++i) tall.Run(direct, operands.From(i));
-    } else {
-      for (int64_t i = 0; i < count; ++i) direct.Run(operands.From(i), direct.Load(operands.a.From(i)));
+    std::optional<TallSvd> tall;
+    if (qr_) tall.emplace(bench, *qr_);
+    for (size_t i = 0; i < count; ++i) {
+      const SpectralOperands operands = from(i);
+      tall ? tall->Run(direct, operands) : direct.Run(operands, direct.Load(operands.a()));
     }
-    return {bench.bytes_taken(), 1};
+    return 1;
   }
 
-  const Operands operands_;  // whose views last only for phase 1
   Batch batch_;
+  int slots_[kCount];
+  bool transposes_[kCount];
   SpectralProblem problem_;
   FactorizationPtr qr_;
   int64_t worker_bytes_;
@@ -111,10 +105,10 @@ class SpectralPlan final : public Plan {
 Planned FinishSpectral(Check& check, const View& a, bool symmetric, SpectralOutput values, SpectralOutput left,
                        SpectralOutput right) {
   return check.Finish(Cut::Leading(a.shape, a.rank() - 2).ContiguousPieces(tuning::kJacobiRun), [&]() -> PlanPtr {
+    // A wide matrix is decomposed as its transpose, whose two sides are exchanged.
     const bool is_wide = a.shape[a.rank() - 2] < a.shape.back();
-    if (is_wide) std::swap(left, right);
-    PlanPtr plan =
-        MakePlan<SpectralPlan>(Operands{{{&a, 0, is_wide}, values, left, right}}, symmetric, check.threads());
+    const SpectralOutput operands[] = {{&a, 0, is_wide}, values, is_wide ? right : left, is_wide ? left : right};
+    PlanPtr plan = MakePlan<SpectralPlan>(operands, symmetric, check.threads());
     return plan && static_cast<SpectralPlan&>(*plan).is_whole() ? std::move(plan) : nullptr;
   });
 }

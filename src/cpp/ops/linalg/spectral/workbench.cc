@@ -85,7 +85,7 @@ double Workbench::Load(const Matrices& a, Rows rows) const {
 }
 
 void Workbench::Spoil(const SpectralOperands& operands) {
-  for (const Matrices* out : {&operands.values, &operands.left, &operands.right}) FillNaN(*out);
+  for (int i = SpectralOperands::kValues; i < SpectralOperands::kCount; ++i) FillNaN(operands.all[i]);
 }
 
 void Workbench::Multiply(Rows c, const GemmInput& a, const GemmInput& b, size_t m, size_t n, size_t k, Crew crew,

@@ -34,22 +34,22 @@ TallSvd::TallSvd(Workbench& bench, const Factorization& qr)
 void TallSvd::Run(const DirectMethod& direct, const SpectralOperands& operands) const {
   const auto n = static_cast<size_t>(bench_.problem.columns);
   const Matrices r = bench_.AsMatrix(r_, n, n);
-  QrOperands qr = {.a = operands.a, .r = r, .seed = r, .q = operands.left.Transposed()};
+  QrOperands qr = {.a = operands.a(), .r = r, .seed = r, .q = operands.left().Transposed()};
   qr_.Factor(qr, 0, 1, memory_);
   double factor = direct.Load(r);
   double earlier_factor = 1;
   // R has overflowed, or lost bits to underflow.
   if (!(factor < kSpectralScale * (bench_.size == sizeof(double) ? 0x1p900 : 0x1p80))) {
-    earlier_factor = bench_.Load(operands.a, scaled_);
+    earlier_factor = bench_.Load(operands.a(), scaled_);
     if (std::isnan(earlier_factor)) return Workbench::Spoil(operands);
     qr.a = bench_.AsMatrix(scaled_, static_cast<size_t>(qr.a.rows), n);
     qr_.Factor(qr, 0, 1, memory_);
     factor = direct.Load(r);
   }
   SpectralOperands of_r = operands;
-  if (!operands.left.empty()) of_r.left = r.Transposed();
+  if (!operands.left().empty()) of_r.all[SpectralOperands::kLeft] = r.Transposed();
   direct.Run(of_r, factor, earlier_factor);
-  if (!operands.left.empty()) qr_.FormQ(qr, 0, 1, memory_);
+  if (!operands.left().empty()) qr_.FormQ(qr, 0, 1, memory_);
 }
 
 }  // namespace laneops
