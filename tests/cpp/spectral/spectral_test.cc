@@ -77,7 +77,7 @@ TEST(Spectral, PassesLapacksRatiosWhenTallOrWide) {
       }
     }
     for (const Size size :
-         std::vector<Size>{{81, 51}, {82, 51}, {16, 255}, {16, 256}, {4100, 1}, {1024, 3}, {1025, 3}}) {
+         std::vector<Size>{{89, 50}, {90, 50}, {3, 85}, {3, 86}, {4100, 1}, {1024, 3}, {1025, 3}}) {
       ExpectEveryKind(random, size, kSvdReduced, /*as_batch=*/true);
     }
   });

@@ -83,7 +83,7 @@ inline constexpr size_t kUnblockedReflectors = 40;
 inline constexpr size_t kReflectorBlock = 32;
 inline constexpr size_t kPanelVectors = 192;
 // Bits. An svd starts with QR if it has this many times as many rows as columns, and at least this many entries.
-inline constexpr double kTallSvdAspect = 1.6;
-inline constexpr double kTallSvdEntries = 4096;
+inline constexpr double kTallSvdAspect = 1.8;
+inline constexpr double kTallSvdEntries = 256;
 
 }  // namespace laneops::tuning
