@@ -59,11 +59,11 @@ TEST(Spectral, PassesLapacksRatiosAtEverySmallSize) {
   });
 }
 
-// Reflectors go in blocks from 41 on, of which the right side has two fewer than columns.
+// Reflectors go in blocks of 32 from 65 on, of which the right side has two fewer than columns.
 TEST(Spectral, PassesLapacksRatiosAroundBlocks) {
   ForEachSeed(1, [](Random& random) {
-    for (const int64_t n : {42, 43, 66, 67}) ExpectEveryKind(random, {n, n}, kEighVectors, /*as_batch=*/true);
-    for (const int64_t n : {40, 41, 64, 65}) ExpectEveryKind(random, {n, n}, kSvdReduced, /*as_batch=*/true);
+    for (const int64_t n : {66, 67, 99}) ExpectEveryKind(random, {n, n}, kEighVectors, /*as_batch=*/true);
+    for (const int64_t n : {64, 65, 97}) ExpectEveryKind(random, {n, n}, kSvdReduced, /*as_batch=*/true);
   });
 }
 

@@ -79,7 +79,7 @@ inline constexpr size_t kMaxSweepParts = 8;
 inline constexpr size_t kSmallMerge = 16;
 inline constexpr size_t kSharedMerge = 96;
 // Bits. More reflectors than this are applied in blocks, to panels of at most this many vectors.
-inline constexpr size_t kUnblockedReflectors = 40;
+inline constexpr size_t kUnblockedReflectors = 64;
 inline constexpr size_t kReflectorBlock = 32;
 inline constexpr size_t kPanelVectors = 192;
 // Bits. An svd starts with QR if it has this many times as many rows as columns, and at least this many entries.
