@@ -76,8 +76,7 @@ TEST(Spectral, PassesLapacksRatiosWhenTallOrWide) {
         for (const bool as_batch : {false, true}) ExpectEveryKind(random, size, task, as_batch);
       }
     }
-    for (const Size size :
-         std::vector<Size>{{89, 50}, {90, 50}, {3, 85}, {3, 86}, {4100, 1}, {1024, 3}, {1025, 3}}) {
+    for (const Size size : std::vector<Size>{{89, 50}, {90, 50}, {3, 85}, {3, 86}, {4100, 1}, {1024, 3}, {1025, 3}}) {
       ExpectEveryKind(random, size, kSvdReduced, /*as_batch=*/true);
     }
   });

@@ -72,8 +72,8 @@ inline constexpr size_t kJacobiGroupBytes = size_t{40} * 1024;
 inline constexpr int kMaxJacobiSweeps = 30;
 inline constexpr int kMaxSecularSteps = 100;
 
-// Bits. A sweep of a reduction is cut into a power of two of parts, each with at least this many entries.
-inline constexpr size_t kSweepPartEntries = 12 * 1024;
+// Bits. A sweep of a reduction has two parts from this many entries on, and twice as many for four times the entries.
+inline constexpr size_t kSharedSweepEntries = size_t{32} * 1024;
 inline constexpr size_t kMaxSweepParts = 8;
 // Bits. A merge of divide and conquer uses Gemm above this size. Threads share one from the second size on.
 inline constexpr size_t kSmallMerge = 16;

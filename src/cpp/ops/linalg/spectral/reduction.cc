@@ -1,7 +1,6 @@
 #include "ops/linalg/spectral/reduction.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -56,8 +55,8 @@ Reduction::Reflection Reduction::Reflect(std::byte* x, size_t length, std::byte*
 void Reduction::RunSweep(Sweep& sweep, size_t rows) const {
   const bool symmetric = bench_.problem.symmetric;
   const size_t entries = rows * sweep.columns / (symmetric ? 2 : 1);
-  const size_t parts =
-      std::bit_floor(std::clamp<size_t>(entries / tuning::kSweepPartEntries, 1, tuning::kMaxSweepParts));
+  size_t parts = 1;
+  while (parts < tuning::kMaxSweepParts && entries >= parts * parts * tuning::kSharedSweepEntries) parts *= 2;
   const size_t tasks = std::min(parts, static_cast<size_t>(bench_.problem.threads));
   const auto row_at = [&](size_t part) {
     if (part == 0 || part == parts) return part == 0 ? 0 : rows;
@@ -67,7 +66,8 @@ void Reduction::RunSweep(Sweep& sweep, size_t rows) const {
   // A thread takes the same rows step after step, and turns back where it ended, so it finds the most in its cache.
   sweep.upwards = !sweep.upwards;
   ParallelFor(bench_.problem.threads, static_cast<int64_t>(tasks), [&](int64_t index, int) {
-    const auto task = static_cast<size_t>(index);
+    // The caller gets the last rows, which it goes on to reflect.
+    const size_t task = tasks - 1 - static_cast<size_t>(index);
     Sweep own = sweep;
     const size_t first = task * parts / tasks;
     const size_t end = (task + 1) * parts / tasks;

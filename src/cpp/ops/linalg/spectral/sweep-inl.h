@@ -14,29 +14,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::spectral {
 
-// Each row of a group holds four registers.
-inline constexpr size_t kSweptRows = kHas32Registers ? 4 : 2;
-static_assert(Sweep::kRowMultiple % kSweptRows == 0);
-
-template <class Fn>
-HWY_INLINE void ForEachSweptRow(Fn fn) {
+template <size_t kRows, class Fn>
+HWY_INLINE void ForEachRow(Fn fn) {
   HWY_UNROLL(4)
-  for (size_t r = 0; r < kSweptRows; ++r) fn(r);
+  for (size_t r = 0; r < kRows; ++r) fn(r);
 }
 
 template <class T, bool kSymmetric>
 void SweepRows(const Sweep& sweep) {
+  // Each row holds four registers if the matrix is symmetric, and else three.
+  constexpr size_t kRows = kHas32Registers || !kSymmetric ? 4 : 2;
+  static_assert(Sweep::kRowMultiple % kRows == 0);
   const Tag<T> d;
   const Sweep s = sweep;
   HWY_UNROLL(1)
-  for (size_t done = 0; done < s.end - s.begin; done += kSweptRows) {
-    const size_t top = s.upwards ? (s.end - 1) / kSweptRows * kSweptRows - done : s.begin + done;
-    std::byte* rows[kSweptRows];
-    Vec<T> u[kSweptRows];
-    Vec<T> x[kSweptRows];
-    Vec<T> dots[kSweptRows];
-    Vec<T> weights[kSweptRows];
-    ForEachSweptRow([&](size_t r) HWY_ATTR {
+  for (size_t done = 0; done < s.end - s.begin; done += kRows) {
+    const size_t top = s.upwards ? (s.end - 1) / kRows * kRows - done : s.begin + done;
+    std::byte* rows[kRows];
+    Vec<T> u[kRows];
+    Vec<T> x[kRows];
+    Vec<T> dots[kRows];
+    Vec<T> weights[kRows];
+    ForEachRow<kRows>([&](size_t r) HWY_ATTR {
       rows[r] = s.a[top + r];
       u[r] = hn::Set(d, Entry<T>(s.u, top + r));
       x[r] = hn::Set(d, Entry<T>(s.x, top + r));
@@ -54,7 +53,7 @@ void SweepRows(const Sweep& sweep) {
         return meets_diagonal ? hn::IfThenElseZero(hn::Lt(past_top, hn::Set(d, static_cast<T>(end))), entries)
                               : entries;
       };
-      ForEachSweptRow([&](size_t r) HWY_ATTR {
+      ForEachRow<kRows>([&](size_t r) HWY_ATTR {
         const Vec<T> entries = before(Fnma(x[r], v, Fnma(u[r], y, Load<T>(rows[r] + at))), r + 1);
         Store(entries, rows[r] + at);
         dots[r] = Fma(entries, next, dots[r]);
@@ -69,9 +68,9 @@ void SweepRows(const Sweep& sweep) {
       update(at, false);
     }
     HWY_UNROLL(1)
-    for (; kSymmetric && at < (top + kSweptRows) * sizeof(T); at += kVectorBytes) update(at, true);
+    for (; kSymmetric && at < (top + kRows) * sizeof(T); at += kVectorBytes) update(at, true);
 
-    ForEachSweptRow([&](size_t r) HWY_ATTR {
+    ForEachRow<kRows>([&](size_t r) HWY_ATTR {
       const T dot = hn::ReduceSum(d, dots[r]);
       Entry<T>(s.dots, top + r) = dot;
       if (kSymmetric) return;
@@ -82,7 +81,7 @@ void SweepRows(const Sweep& sweep) {
     if (kSymmetric) continue;
     ForEachVector<T>(s.columns, [&](size_t at) HWY_ATTR {
       Vec<T> sum = Load<T>(s.sums + at);
-      ForEachSweptRow([&](size_t r) HWY_ATTR { sum = Fma(Load<T>(rows[r] + at), weights[r], sum); });
+      ForEachRow<kRows>([&](size_t r) HWY_ATTR { sum = Fma(Load<T>(rows[r] + at), weights[r], sum); });
       Store(sum, s.sums + at);
     });
   }
