@@ -243,6 +243,8 @@ TEST(Svd, LeavesCannsVectorsAloneWhenNotComputed) {
   const Tensor v = Tensor::Of(ACL_DOUBLE, {0});
   ASSERT_TRUE(Succeeds(CALL(aclnnSvd, a, true, false, Out{sigma}, u, v)));
   EXPECT_TRUE(SameValues(sigma, Tensor::Of(ACL_DOUBLE, {2}, {4, 3})));
+  const Tensor none = Tensor::Of(ACL_DOUBLE, {0, 2});
+  EXPECT_TRUE(Succeeds(CALL(aclnnSvd, Tensor::Of(ACL_DOUBLE, {0, 2, 2}), true, false, Out{none}, u, v)));
   EXPECT_TRUE(IsRefused(CALL(aclnnSvd, a, true, false, Out{sigma}, nullptr, v), ACLNN_ERR_PARAM_NULLPTR, {"u"}));
 }
 
