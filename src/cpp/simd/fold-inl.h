@@ -1,6 +1,6 @@
 // Folds a block along its depth, for any operation that is associative and commutative.
 //
-// An operation has a lane type `Lane` of 2, 4 or 8 bytes, Prepare(v), which is applied to each vector of the input,
+// An operation has a lane type `Lane` of any size, Prepare(v), which is applied to each vector of the input,
 // Combine(a, b), and that function's `kIdentity`. The order of the combinations depends on the block's shape alone, and
 // is a shallow tree.
 #if defined(LANEOPS_SIMD_FOLD_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -156,8 +156,9 @@ class Folder {
       hn::StoreU(Pairs(rows[0], rows[1]), d, out);
       hn::StoreU(Pairs(rows[2], rows[3]), d, out + 2);
     } else {
-      const V128 totals = Pairs(Pairs(rows[0], rows[1]), Pairs(rows[2], rows[3]));
-      hn::StoreU(kNarrow == 4 ? totals : Pairs(totals, totals), d, out);
+      V128 totals = Pairs(Pairs(rows[0], rows[1]), Pairs(rows[2], rows[3]));
+      for (size_t lanes = kNarrow; lanes > kRowGroup; lanes /= 2) totals = Pairs(totals, totals);
+      hn::StoreU(totals, d, out);
     }
   }
 

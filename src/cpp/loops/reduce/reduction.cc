@@ -9,6 +9,8 @@ constexpr int64_t kMaxSlices = 32;
 constexpr int64_t kLeastSliceElements = int64_t{32} * 1024;
 // With fewer groups than this for each thread, some would stand idle for long.
 constexpr int64_t kAmpleGroups = 8;
+// Enough for the logits of a large vocabulary.
+constexpr int64_t kMostKeptBytes = int64_t{1} << 20;
 
 }  // namespace
 
@@ -46,6 +48,12 @@ Reduction::Reduction(const Nest& nest, const Steps& reading, const Needs& needs,
                    slices_split_.workers() == 1 ? threads : 1};
   layout_.Reserve(groups_split_.workers() * slices_split_.workers() * scratch_size_);
   slice_totals_ = layout_.Reserve(is_one_tile || threads == 1 ? 0 : kMaxSlices * 2 * plane_size_);
+  const int64_t tile_size = padded(nest_.TileElements() * size);
+  if (has_passes && staging_ && staging_->buffers_needed() != 0 && tiles_per_group_ > 1 &&
+      tiles_per_group_ <= kMostKeptBytes / tile_size) {
+    kept_tile_size_ = tile_size;
+    kept_tiles_ = layout_.Reserve(groups_split_.workers() * tiles_per_group_ * tile_size);
+  }
 }
 
 ReduceTiling Reduction::DropIdleAxesAndTile(const Steps& reading, const Needs& needs) {
@@ -76,6 +84,7 @@ Reduction::Group::Group(const Reduction& plan, const Origins& origins, std::byte
       origins_(origins),
       workspace_(workspace),
       scratch_(workspace + (worker * plan.scratch_size_)),
+      kept_(workspace + plan.kept_tiles_ + (worker * plan.tiles_per_group_ * plan.kept_tile_size_)),
       first_tile_(index * plan.nest_.TileCount(plan.tiling_.depth)),
       first_(Load(first_tile_, scratch_, has_one_block())),
       count_(first_.shape.results()) {}
@@ -85,6 +94,7 @@ Reduction::Block Reduction::Group::Load(int64_t tile_index, std::byte* scratch, 
   Block block = {.tile = plan_.nest_.TileAt(tile_index),
                  .shape = {},
                  .data = nullptr,
+                 .kept = nullptr,
                  .buffers = {buffers, buffers + plan_.buffer_size_}};
   const ReduceTiling& tiling = plan_.tiling_;
   block.shape = {.layout = tiling.layout,
@@ -97,7 +107,8 @@ Reduction::Block Reduction::Group::Load(int64_t tile_index, std::byte* scratch, 
   block.data = AddressOf(0, block.tile);
   if (plan_.staging_) {
     block.shape = block.shape.Dense();
-    block.data = plan_.staging_->Run(block.tile, block.data, nullptr, block.buffers);
+    if (plan_.kept_tile_size_ != 0) block.kept = kept_ + ((tile_index - first_tile_) * plan_.kept_tile_size_);
+    block.data = is_kept_ ? block.kept : plan_.staging_->Run(block.tile, block.data, block.kept, block.buffers);
   }
   return block;
 }
@@ -136,6 +147,7 @@ void Reduction::Group::Fold(const laneops::Fold& fold, const FoldState& total, B
     if (!is_shared) FoldSlice(fold, slice, total_of(slice), fold_block, scratch_);
     if (slice != 0) fold.merge(total_of(slice), count_, total);
   }
+  is_kept_ = plan_.kept_tile_size_ != 0;
 }
 
 void Reduction::Group::ForEachBlock(FunctionRef<void(const Block& block)> visit) const {

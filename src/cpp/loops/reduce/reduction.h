@@ -32,6 +32,7 @@ class Reduction : public Plan {
     Tile tile;
     FoldBlock shape;
     const std::byte* data;
+    std::byte* kept;  // `data`, if it lasts from pass to pass in memory of the plan's own; else null
     Buffers buffers;  // for pipelines, which may overwrite `data`
   };
 
@@ -65,6 +66,8 @@ class Reduction : public Plan {
     const Origins& origins_;
     std::byte* workspace_;
     std::byte* scratch_;
+    std::byte* kept_;
+    mutable bool is_kept_ = false;  // whether a pass has filled it
     int64_t first_tile_;
     Block first_;  // has data if it is the only one
     size_t count_;
@@ -125,6 +128,9 @@ class Reduction : public Plan {
   int64_t buffer_size_;
   int64_t scratch_size_;
   int64_t slice_totals_;
+  // A group of several tiles that are converted or gathered is kept so, if it is small enough.
+  int64_t kept_tile_size_ = 0;
+  int64_t kept_tiles_ = 0;
   WorkspaceLayout layout_;
 };
 

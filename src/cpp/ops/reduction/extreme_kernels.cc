@@ -110,19 +110,24 @@ void MergeIndices(const FoldState& later, size_t count, const FoldState& total) 
 }
 
 template <class T>
-constexpr ExtremeKernels::OfWidth kKernelsOf = {
+constexpr ExtremeKernels::OfValues kValueKernelsOf = {
     .top_keys = &TopKeys<T>,
     .keys = {.identity = {Fold::Filled(KeyOp<T>::kIdentity), 0}, .merge = &MergeKeys<T>},
     .keys_to_values = &KeysToValues<T>,
-    .keys_to_ranks = &KeysToRanks<T>,
-    .locate = &Locate<T>,
-    .ranks_and_indices = {.identity = {Fold::Filled(KeyOp<T>::kIdentity), 0}, .merge = &MergeIndices<T>},
 };
+
+template <class T>
+constexpr ExtremeKernels::OfWidth kKernelsOf = {
+    kValueKernelsOf<T>,
+    &KeysToRanks<T>,
+    &Locate<T>,
+    {.identity = kValueKernelsOf<T>.keys.identity, .merge = &MergeIndices<T>}};
 
 }  // namespace
 
 const ExtremeKernels* ExtremeTable() {
-  static constexpr ExtremeKernels kTable = {.narrow = kKernelsOf<int32_t>, .wide = kKernelsOf<int64_t>};
+  static constexpr ExtremeKernels kTable = {
+      .bytes = kValueKernelsOf<int8_t>, .narrow = kKernelsOf<int32_t>, .wide = kKernelsOf<int64_t>};
   return &kTable;
 }
 

@@ -13,11 +13,13 @@ namespace laneops {
 // Keys, ranks and indices have the width of the elements, and their arrays are planes. A rank is a key, except that
 // both zeros have one rank, and so have all NaNs.
 struct ExtremeKernels {
-  struct OfWidth {
+  struct OfValues {
     void (*top_keys)(const void* in, const FoldBlock& block, const KeyOrder& order, void* keys);
     Fold keys;
-    // These two work in place.
+    // In place, as is keys_to_ranks.
     void (*keys_to_values)(void* keys, size_t count, const KeyOrder& order);
+  };
+  struct OfWidth : OfValues {
     void (*keys_to_ranks)(void* keys, size_t count, const KeyOrder& order);
     // `first_index` plus the depth of the first element that has each top rank.
     void (*locate)(const void* in, const FoldBlock& block, const KeyOrder& order, const void* ranks,
@@ -28,6 +30,7 @@ struct ExtremeKernels {
   static const ExtremeKernels& Get();
   static const OfWidth& Of(DType dtype) { return SizeOf(dtype) == sizeof(int64_t) ? Get().wide : Get().narrow; }
 
+  OfValues bytes;
   OfWidth narrow;
   OfWidth wide;
 };

@@ -17,7 +17,7 @@ class ExtremePlan final : public Reduction {
  public:
   ExtremePlan(const Nest& nest, const Steps& reading, const Steps& writing, bool prefers_largest, int threads)
       : Reduction(nest, reading, {.repeat = Repeat::kIgnored, .planes = 2, .widest_output = writing.widest()}, threads),
-        kernels_(ExtremeKernels::Of(reading.output())),
+        kernels_(SizeOf(reading.output()) == 1 ? ExtremeKernels::Get().bytes : ExtremeKernels::Of(reading.output())),
         order_(KeyOrder::Of(reading.output(), prefers_largest)),
         output_(ResultPipeline(1, writing)) {}
 
@@ -30,7 +30,7 @@ class ExtremePlan final : public Reduction {
     group.Write(output_, 1, group.plane(0));
   }
 
-  const ExtremeKernels::OfWidth& kernels_;
+  const ExtremeKernels::OfValues& kernels_;
   KeyOrder order_;
   Pipeline output_;
 };
@@ -70,6 +70,13 @@ void CheckNotOfNothing(Check& check, const Operand& x, const ReducedAxes& axes) 
   check.Fail("{} has shape {}; expected at least one element along each reduced axis", {x.name, x.shape});
 }
 
+// Bytes are their own keys, unless their rows would not fill the narrowest vector.
+DType FoldedDTypeOf(DType dtype, const Nest& nest) {
+  const bool has_short_rows = Contains(nest.BroadcastAxes(1), 0) && nest.axes[0].extent < int64_t{kMoveVectorBytes};
+  if (SizeOf(dtype) > 1 || KindOf(dtype) == Kind::kFloat || has_short_rows) return KeyDTypeOf(dtype);
+  return dtype == kBool ? kUint8 : dtype;
+}
+
 Planned PlanExtreme(Check& check, const Call& call) {
   const Operand& x = check.Input();
   const ReducedAxes axes(check, x, call.attr(kAxis).integers(), call.attr(kKeepDims).flag());
@@ -77,9 +84,10 @@ Planned PlanExtreme(Check& check, const Call& call) {
   const Operand& out = axes.Output(check, x.dtype, check.on_chip() ? DTypeSet{x.dtype} : AtLeastOfKind(x.dtype));
   return check.Finish(axes.ExactCut(), [&] {
     const View results = axes.Spread(out);
-    const DType keyed = KeyDTypeOf(x.dtype);
-    return MakePlan<ExtremePlan>(Nest({&x, &results}, 0), Steps(x.dtype).CastTo(keyed), Steps(keyed).CastTo(out.dtype),
-                                 call.data<bool>(), check.threads());
+    const Nest nest({&x, &results}, 0);
+    const DType keyed = FoldedDTypeOf(x.dtype, nest);
+    return MakePlan<ExtremePlan>(nest, Steps(x.dtype).CastTo(keyed), Steps(keyed).CastTo(out.dtype), call.data<bool>(),
+                                 check.threads());
   });
 }
 

@@ -17,7 +17,7 @@ constexpr DType KeyDTypeOf(DType dtype, bool is_wide = false) {
 
 // key = (bits ^ (if_negative if the top bit is set) ^ flip) - bias. The default is for keys themselves.
 struct KeyOrder {
-  // `dtype` is a KeyDTypeOf. NaNs come before every number, whichever is preferred.
+  // `dtype` is a KeyDTypeOf, or an 8-bit integer. NaNs come before every number, whichever is preferred.
   static constexpr KeyOrder Of(DType dtype, bool prefers_largest) {
     const int64_t top_bit = std::numeric_limits<int64_t>::min() >> (64 - BitsOf(dtype));
     KeyOrder order = {.flip = (IsSigned(dtype) ? 0 : top_bit) ^ (prefers_largest ? 0 : -1)};

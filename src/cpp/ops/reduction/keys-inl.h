@@ -20,7 +20,7 @@ template <class T>
 struct KeyOp {
   using Lane = T;
   static constexpr T kIdentity = hwy::LimitsMin<T>();
-  static constexpr bool kIsRare = sizeof(T) == 8;
+  static constexpr bool kIsRare = sizeof(T) != 4;
 
   explicit KeyOp(const KeyOrder& order)
       : if_negative(static_cast<T>(order.if_negative)),
@@ -30,6 +30,7 @@ struct KeyOp {
   template <class V>
   HWY_INLINE V Prepare(V bits) const {
     const hn::DFromV<V> d;
+    if constexpr (sizeof(T) == 1) return hn::Xor(bits, hn::Set(d, flip));  // no float is folded as bytes
     return hn::Sub(hn::Xor(MirrorNegatives(bits), hn::Set(d, flip)), hn::Set(d, bias));
   }
 
@@ -51,6 +52,7 @@ struct KeyOp {
   template <class V>
   HWY_INLINE V ValueOf(V key) const {
     const hn::DFromV<V> d;
+    if constexpr (sizeof(T) == 1) return Prepare(key);
     return MirrorNegatives(hn::Xor(hn::Add(key, hn::Set(d, bias)), hn::Set(d, flip)));
   }
 

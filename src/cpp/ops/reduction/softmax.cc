@@ -29,8 +29,11 @@ class SoftmaxPlan final : public RowFunction {
     });
     extremes_.keys_to_values(shifts, group.count(), order_.Negated());
 
+    const auto powers_of = [&](const Block& block) {
+      return block.kept != nullptr ? block.kept : TargetOf(group, block);
+    };
     const auto exponentiate = [&](const Block& block) {
-      std::byte* const target = TargetOf(group, block);
+      std::byte* const target = powers_of(block);
       spread_.add(block.data, block.shape, shifts, nullptr, block.spare(0));
       kernels_.exp_of_non_positive(block.spare(0), target, block.shape.elements());
       return target;
@@ -43,8 +46,8 @@ class SoftmaxPlan final : public RowFunction {
 
     const bool are_kept = writes_directly() || group.has_one_block();
     group.ForEachBlock([&](const Block& block) {
-      std::byte* const powers = are_kept ? TargetOf(group, block) : exponentiate(block);
-      spread_.multiply(powers, block.shape.Dense(), factors, nullptr, powers);
+      const std::byte* const powers = are_kept || block.kept != nullptr ? powers_of(block) : exponentiate(block);
+      spread_.multiply(powers, block.shape.Dense(), factors, nullptr, TargetOf(group, block));
       Emit(group, block);
     });
   }
