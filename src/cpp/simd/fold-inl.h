@@ -15,6 +15,7 @@
 #include <cstddef>
 
 #include "hwy/highway.h"
+#include "loops/reduce/column_folder.h"
 #include "loops/reduce/fold.h"
 #include "simd/map-inl.h"
 
@@ -23,7 +24,9 @@ namespace laneops::HWY_NAMESPACE {
 
 // Copies rows that are narrower than a vector into a vector each.
 template <class Bits>
-HWY_NOINLINE void PadRows(const Bits* in, size_t rows, size_t width, ptrdiff_t stride, Bits* padded) {
+HWY_NOINLINE void PadRows(const void* from, size_t rows, size_t width, ptrdiff_t stride, void* to) {
+  const auto* const in = static_cast<const Bits*>(from);
+  auto* padded = static_cast<Bits*>(to);
   const hn::ScalableTag<Bits> d;
   HWY_UNROLL(1)
   for (size_t row = 0; row < rows; ++row, padded += kLanesOf<Bits>) {
@@ -37,7 +40,7 @@ HWY_INLINE hn::Vec<D> LoadFew(D d, const hn::TFromD<D>* in, size_t count) {
   if constexpr (!HWY_ARCH_WASM) return hn::LoadN(d, in, count);
   using Bits = hwy::MakeUnsigned<hn::TFromD<D>>;
   HWY_ALIGN Bits padded[kLanesOf<Bits>];
-  PadRows(reinterpret_cast<const Bits*>(in), 1, count, 0, padded);
+  PadRows<Bits>(in, 1, count, 0, padded);
   return hn::BitCast(d, hn::Load(hn::RebindToUnsigned<D>(), padded));
 }
 
@@ -59,15 +62,14 @@ class Folder {
       }
       if (block.depth >= kNarrow) return ShortRows<true>(op, D128(), from, block, to);
     }
-    const bool is_packed = block.layout == FoldBlock::Layout::kPackedColumns;
-    for (size_t i = 0; i < block.outer; ++i) {
-      const In* const columns = from + (static_cast<ptrdiff_t>(i) * block.outer_stride);
-      if (is_packed) {
-        PackedColumns(op, columns, block.depth, block.inner, to + (i * block.inner));
-      } else {
-        Columns(op, columns, block.depth, block.inner, block.depth_stride, to + (i * block.inner));
-      }
-    }
+    static constexpr ColumnFolder kColumns = {.lanes = kWide,
+                                              .in_size = sizeof(In),
+                                              .size = sizeof(T),
+                                              .identity = laneops::Fold::Filled(Op::kIdentity),
+                                              .whole_columns = &WholeColumns,
+                                              .pad_rows = &PadRows<hwy::MakeUnsigned<In>>,
+                                              .merge = &Merge};
+    kColumns.Fold(&op, static_cast<const std::byte*>(in), block, static_cast<std::byte*>(out));
   }
 
   // Combines two planes of results.
@@ -94,7 +96,6 @@ class Folder {
   // An operation that declares itself `kIsRare` gives up a little speed in WebAssembly for half the download.
   static constexpr bool kIsCompact = HWY_ARCH_WASM && requires { requires Op::kIsRare; };
   static constexpr size_t kUnrolledRows = kIsCompact ? 1 : kRowGroup;
-  static constexpr size_t kPackedWidth = FoldBlock::kMaxPackedElements / FoldBlock::kMaxColumnDepth;
   static_assert(kTree * kChain == FoldBlock::kMaxColumnDepth);
 
   template <class Tag>
@@ -265,7 +266,11 @@ class Folder {
   }
 
   // Whole vectors of columns. Reading a few rows from end to end at a time suits the prefetcher.
-  static HWY_NOINLINE void WholeColumns(Op op, const In* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
+  static HWY_NOINLINE void WholeColumns(const void* operation, const void* from, size_t depth, size_t width,
+                                        ptrdiff_t stride, void* to) {
+    const Op op = *static_cast<const Op*>(operation);
+    const auto* const in = static_cast<const In*>(from);
+    auto* const out = static_cast<T*>(to);
     for (size_t row = 0; row < depth; row += kTree) {
       const In* const first = in + (static_cast<ptrdiff_t>(row) * stride);
       const auto add_to_columns = [&](auto fold_rows) HWY_ATTR {
@@ -286,43 +291,6 @@ class Folder {
         add_to_columns([&](const In* column) HWY_ATTR { return Tree(op, column, stride); });
       }
     }
-  }
-
-  static HWY_NOINLINE void Columns(Op op, const In* in, size_t depth, size_t width, ptrdiff_t stride, T* out) {
-    if (width < kWide) {
-      using Bits = hwy::MakeUnsigned<In>;
-      HWY_ALIGN In padded[FoldBlock::kMaxColumnDepth * kLanesOf<In>];
-      PadRows(reinterpret_cast<const Bits*>(in), depth, width, stride, reinterpret_cast<Bits*>(padded));
-      return WholeColumns(op, padded, depth, kWide, kLanesOf<In>, out);
-    }
-    WholeColumns(op, in, depth, width / kWide * kWide, stride, out);
-    if (width % kWide != 0) WholeColumns(op, in + width - kWide, depth, kWide, stride, out + width - kWide);
-  }
-
-  // Narrow rows without gaps, such as RGB pixels, are folded as fewer and wider ones, whose result is then halved
-  // until it is one row.
-  static void PackedColumns(Op op, const In* in, size_t depth, size_t width, T* out) {
-    size_t wide = width;
-    size_t wide_depth = depth;
-    for (; wide < kPackedWidth && wide_depth >= 2 * kTree; wide_depth /= 2) wide *= 2;
-    if (wide == width) return Columns(op, in, depth, width, static_cast<ptrdiff_t>(width), out);
-
-    HWY_ALIGN T totals[(2 * kPackedWidth) + (2 * kWide)];
-    hn::StoreU(hn::Set(D(), Op::kIdentity), D(), totals + wide);
-    Columns(op, in, wide_depth, wide, static_cast<ptrdiff_t>(wide), totals);
-    const auto add = [&](const T* more, size_t count, T* to) HWY_ATTR {
-      HWY_UNROLL(1)
-      for (size_t i = 0; i < count; i += kWide) {
-        hn::StoreU(Op::Combine(hn::LoadU(D(), totals + i), hn::LoadU(D(), more + i)), D(), to + i);
-      }
-    };
-    if (const size_t rest = (depth * width) - (wide_depth * wide); rest != 0) {
-      HWY_ALIGN T last_row[(2 * kPackedWidth) + kWide];
-      Columns(op, in + (wide_depth * wide), 1, rest, 0, last_row);
-      hn::StoreU(hn::Set(D(), Op::kIdentity), D(), last_row + rest);
-      add(last_row, rest, totals);
-    }
-    for (size_t half = wide / 2; half >= width; half /= 2) add(totals + half, half, half == width ? out : totals);
   }
 };
 

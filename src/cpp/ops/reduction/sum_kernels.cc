@@ -21,15 +21,14 @@ namespace {
 
 constexpr float kOverflowScale = 0x1p-64F;
 
-template <class T, bool kScaled = false>
+template <class T>
 struct SumOp {
   using Lane = T;
   static constexpr T kIdentity = 0;
-  static constexpr bool kIsRare = kScaled || !hwy::IsFloat<T>();
+  static constexpr bool kIsRare = !hwy::IsFloat<T>();
 
   template <class V>
   HWY_INLINE V Prepare(V values) const {
-    if constexpr (kScaled) return hn::Mul(values, hn::Set(hn::DFromV<V>(), T{kOverflowScale}));
     return values;
   }
 
@@ -39,9 +38,44 @@ struct SumOp {
   }
 };
 
-template <class T, bool kScaled = false>
+template <class T>
 void Sum(const void* in, const FoldBlock& block, void* sums) {
-  Folder<SumOp<T, kScaled>>::Fold({}, in, block, sums);
+  Folder<SumOp<T>>::Fold({}, in, block, sums);
+}
+
+template <class V>
+HWY_INLINE auto WidenedBits(V halves) {
+  return hn::PromoteTo(hn::Rebind<int32_t, hn::DFromV<V>>(), halves);
+}
+
+// Of floats, or of the bits of bfloat16s. With a factor of 1 it gives the plain sums of all but float32, where the
+// product would show in the time.
+template <class T, class In>
+struct ScaledSumOp : SumOp<T> {
+  static constexpr bool kIsRare = hwy::IsSame<In, float>();
+
+  template <class V>
+  HWY_INLINE auto Prepare(V values) const {
+    const hn::Rebind<T, hn::DFromV<V>> d;
+    if constexpr (hwy::IsFloat<In>()) {
+      return hn::Mul(values, hn::Set(d, factor));
+    } else {
+      return hn::Mul(hn::BitCast(d, hn::ShiftLeft<16>(WidenedBits(values))), hn::Set(d, factor));
+    }
+  }
+
+  T factor;
+};
+
+template <class T, class In>
+HWY_NOINLINE void SumTimes(T factor, const void* in, const FoldBlock& block, void* sums) {
+  Folder<ScaledSumOp<T, In>, In>::Fold({{}, factor}, in, block, sums);
+}
+
+template <class T, bool kScaled, class In = T>
+void FloatSum(const void* in, const FoldBlock& block, void* sums) {
+  if constexpr (!kScaled && hwy::IsSame<In, float>()) return Sum<float>(in, block, sums);
+  SumTimes<T, In>(kScaled ? kOverflowScale : 1, in, block, sums);
 }
 
 // Knuth's two-sum finds what the addition lost, and Dekker's moves as much of that as fits back into the high word.
@@ -95,33 +129,12 @@ void DivideScaled(const void* sums, size_t count, double divisor, double factor,
 
 template <class T>
 constexpr SumKernels::OfType kKernelsOf = {
-    .sum = &Sum<T>,
-    .sum_scaled = &Sum<T, true>,
+    .sum = &FloatSum<T, false>,
+    .sum_scaled = &FloatSum<T, true>,
     .sums = {.identity = {0, 0}, .merge = &AddSums<T>},
     .divide = &Divide<T>,
     .divide_scaled = &DivideScaled<T>,
 };
-
-template <class V>
-HWY_INLINE auto WidenedBits(V halves) {
-  return hn::PromoteTo(hn::Rebind<int32_t, hn::DFromV<V>>(), halves);
-}
-
-// The factor is a variable, so that one kernel also serves for scaled sums.
-struct BFloat16SumOp : SumOp<float> {
-  template <class V>
-  HWY_INLINE auto Prepare(V halves) const {
-    const hn::Rebind<float, hn::DFromV<V>> d;
-    return hn::Mul(hn::BitCast(d, hn::ShiftLeft<16>(WidenedBits(halves))), hn::Set(d, factor));
-  }
-
-  float factor;
-};
-
-template <bool kScaled>
-void SumBFloat16(const void* in, const FoldBlock& block, void* sums) {
-  Folder<BFloat16SumOp, int16_t>::Fold({{}, kScaled ? kOverflowScale : 1}, in, block, sums);
-}
 
 // Where the CPU cannot convert, the fields of a float16 are only moved to a float32's places. That divides every finite
 // value by kFloat16Unit, exactly.
@@ -227,7 +240,7 @@ const SumKernels* SumTable() {
       .float32 = kKernelsOf<float>,
       .float64 = kKernelsOf<double>,
       .float16 = InFloat32(&SumFloat16, nullptr),
-      .bfloat16 = InFloat32(&SumBFloat16<false>, &SumBFloat16<true>),
+      .bfloat16 = InFloat32(&FloatSum<float, false, int16_t>, &FloatSum<float, true, int16_t>),
       .sum_int32 = &SumInt32,
       .sum_int64 = &Sum<int64_t>,
       .integer_sums = {.identity = {0, 0}, .merge = &AddIntegerSums},
