@@ -32,7 +32,7 @@ const REFERENCES = {
 // Matrices by rows or by columns, and their rows as numbers.
 const matrices = fc
   .tuple(
-    fc.constantFrom("float32", "float64", "float16", "bfloat16", "int8", "int32"),
+    fc.constantFrom("float32", "float64", "float16", "bfloat16", "int8", "uint8", "int32"),
     fc.oneof(fc.integer({ min: 1, max: 70 }), fc.constantFrom(300, 1000, 17_001)),
     fc.integer({ min: 1, max: 40 }),
     fc.boolean(),

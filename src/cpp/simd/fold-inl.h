@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <type_traits>
 
 #include "hwy/highway.h"
 #include "loops/reduce/column_folder.h"
@@ -54,9 +55,8 @@ class Folder {
     const auto* from = static_cast<const In*>(in);
     auto* to = static_cast<T*>(out);
     if (block.layout == FoldBlock::Layout::kRows) {
-      if (block.depth > kShortRow * kWide) return LongRows(op, from, block, to);
-      if (block.depth >= (kIsCompact ? kWide : 2 * kCacheLine / sizeof(T)))
-        return ShortRows<false>(op, D(), from, block, to);
+      if (block.depth > (kIsCompact ? kWide - 1 : kShortRow * kWide)) return LongRows(op, from, block, to);
+      if (block.depth >= 2 * kCacheLine / sizeof(T)) return ShortRows<false>(op, D(), from, block, to);
       if (kNarrow <= 4 && block.depth == kNarrow && block.outer_stride == kNarrow && block.outer >= kWide) {
         return AdjacentRows(op, from, block.outer, to);
       }
@@ -95,7 +95,8 @@ class Folder {
   static constexpr size_t kRowGroup = 4;
   // An operation that declares itself `kIsRare` gives up a little speed in WebAssembly for half the download.
   static constexpr bool kIsCompact = HWY_ARCH_WASM && requires { requires Op::kIsRare; };
-  static constexpr size_t kUnrolledRows = kIsCompact ? 1 : kRowGroup;
+  // Only an operation without parameters, such as a plain sum, is quick enough for the loop over rows to show.
+  static constexpr size_t kUnrolledRows = HWY_ARCH_WASM && !std::is_empty_v<Op> ? 1 : kRowGroup;
   static_assert(kTree * kChain == FoldBlock::kMaxColumnDepth);
 
   template <class Tag>

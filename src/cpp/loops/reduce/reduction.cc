@@ -68,6 +68,10 @@ ReduceTiling Reduction::DropIdleAxesAndTile(const Steps& reading, const Needs& n
   return TileReduction(nest_, nest_.BroadcastAxes(needs.results_operand), reading, needs.passes);
 }
 
+LANEOPS_ONE_COPY Pipeline Reduction::ResultPipeline(int operand, const Steps& steps) const {
+  return {nest_, {.from = Pipeline::kBuffer, .to = operand, .axes = ~tiling_.depth}, steps};
+}
+
 const char* Reduction::path() const {
   if (tiling_.layout == FoldBlock::Layout::kRows) return tiling_.is_direct ? "rows, direct" : "rows, buffered tiles";
   return tiling_.is_direct ? "columns, direct" : "columns, buffered tiles";
@@ -89,7 +93,7 @@ Reduction::Group::Group(const Reduction& plan, const Origins& origins, std::byte
       first_(Load(first_tile_, scratch_, has_one_block())),
       count_(first_.shape.results()) {}
 
-Reduction::Block Reduction::Group::Load(int64_t tile_index, std::byte* scratch, bool with_data) const {
+LANEOPS_ONE_COPY Reduction::Block Reduction::Group::Load(int64_t tile_index, std::byte* scratch, bool with_data) const {
   std::byte* const buffers = scratch + plan_.buffers_offset_;
   Block block = {.tile = plan_.nest_.TileAt(tile_index),
                  .shape = {},
@@ -129,7 +133,8 @@ void Reduction::Group::FoldSlice(const laneops::Fold& fold, int64_t slice, const
   }
 }
 
-void Reduction::Group::Fold(const laneops::Fold& fold, const FoldState& total, BlockFold fold_block) const {
+LANEOPS_ONE_COPY void Reduction::Group::Fold(const laneops::Fold& fold, const FoldState& total,
+                                             BlockFold fold_block) const {
   if (has_one_block()) return fold_block(first_, total);
   const bool is_shared = plan_.slices_split_.workers() > 1;
   const auto total_of = [&](int64_t slice) {
@@ -150,7 +155,7 @@ void Reduction::Group::Fold(const laneops::Fold& fold, const FoldState& total, B
   is_kept_ = plan_.kept_tile_size_ != 0;
 }
 
-void Reduction::Group::ForEachBlock(FunctionRef<void(const Block& block)> visit) const {
+LANEOPS_ONE_COPY void Reduction::Group::ForEachBlock(FunctionRef<void(const Block& block)> visit) const {
   if (has_one_block()) return visit(first_);
   plan_.slices_split_.Run([&](int64_t first_slice, int64_t end_slice, int worker) {
     for (int64_t tile = SliceStart(first_slice), end = SliceStart(end_slice); tile < end; ++tile) {
@@ -159,7 +164,7 @@ void Reduction::Group::ForEachBlock(FunctionRef<void(const Block& block)> visit)
   });
 }
 
-void Reduction::Group::Write(const Pipeline& pipeline, int operand, const std::byte* results) const {
+LANEOPS_ONE_COPY void Reduction::Group::Write(const Pipeline& pipeline, int operand, const std::byte* results) const {
   pipeline.Run(first_.tile, results, AddressOf(operand, first_.tile), first_.buffers);
 }
 

@@ -90,9 +90,7 @@ class Reduction : public Plan {
   virtual void Reduce(const Group& group) const = 0;
 
   // From a plane to an operand that does not move along the reduced axes.
-  Pipeline ResultPipeline(int operand, const Steps& steps) const {
-    return {nest_, {.from = Pipeline::kBuffer, .to = operand, .axes = ~tiling_.depth}, steps};
-  }
+  Pipeline ResultPipeline(int operand, const Steps& steps) const;
 
   const Nest& nest() const { return nest_; }
   const ReduceTiling& tiling() const { return tiling_; }

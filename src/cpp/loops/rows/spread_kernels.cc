@@ -125,8 +125,8 @@ constexpr SpreadKernels::OfType kKernelsOf = {
     .multiply = &Spread<Arithmetic::kMultiply, T>,
     .divide = &Spread<Arithmetic::kDivide, T>,
     .multiply_add = &Spread<Arithmetic::kMultiplyAdd, T>,
-    .multiply_and_weigh = &Affine<Arithmetic::kMultiply, T>,
-    .affine = &Affine<Arithmetic::kMultiplyAdd, T>,
+    .multiply_and_weigh = HWY_ARCH_WASM ? nullptr : &Affine<Arithmetic::kMultiply, T>,
+    .affine = HWY_ARCH_WASM ? nullptr : &Affine<Arithmetic::kMultiplyAdd, T>,
 };
 
 }  // namespace

@@ -17,10 +17,11 @@ inline constexpr size_t kLeastAffineRow = 16;
 
 struct SpreadKernels {
   struct OfType {
-    SpreadKernel add;                 // x + a
-    SpreadKernel multiply;            // x * a
-    SpreadKernel divide;              // x / a
-    SpreadKernel multiply_add;        // x * a + b
+    SpreadKernel add;           // x + a
+    SpreadKernel multiply;      // x * a
+    SpreadKernel divide;        // x / a
+    SpreadKernel multiply_add;  // x * a + b
+    // Null in WebAssembly, where the pass that they save is not worth their download.
     AffineKernel multiply_and_weigh;  // x * a * weight
     AffineKernel affine;              // (x * a + b) * weight + bias
   };

@@ -83,8 +83,7 @@ Planned PlanExtreme(Check& check, const Call& call) {
   CheckNotOfNothing(check, x, axes);
   const Operand& out = axes.Output(check, x.dtype, check.on_chip() ? DTypeSet{x.dtype} : AtLeastOfKind(x.dtype));
   return check.Finish(axes.ExactCut(), [&] {
-    const View results = axes.Spread(out);
-    const Nest nest({&x, &results}, 0);
+    const Nest nest = NestOf(x, axes.Spread(out));
     const DType keyed = FoldedDTypeOf(x.dtype, nest);
     return MakePlan<ExtremePlan>(nest, Steps(x.dtype).CastTo(keyed), Steps(keyed).CastTo(out.dtype), call.data<bool>(),
                                  check.threads());

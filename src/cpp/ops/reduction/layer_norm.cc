@@ -11,7 +11,7 @@ namespace {
 
 enum { kEpsilon, kAxis, kNormalizedShape = kAxis, kImplMode };
 
-Dims RowShape(const Operand& x, int first_axis) {
+LANEOPS_ONE_COPY Dims RowShape(const Operand& x, int first_axis) {
   Dims shape;
   for (int axis = first_axis; axis < x.rank(); ++axis) shape.push_back(x.shape[axis]);
   return shape;

@@ -50,12 +50,8 @@ class MomentPlan final : public Reduction {
 };
 
 PlanPtr PlanMoments(const View& x, const View& out, std::optional<Quotient> variance, int threads) {
-  Nest nest({&x, &out}, 0);
+  const Nest nest = NestOf(x, out, IsComplex(x.dtype));
   const DType part = RealOf(x.dtype);
-  if (IsComplex(x.dtype)) {
-    nest.axes.insert(0, {.extent = 2, .tile = 1, .strides = {static_cast<int64_t>(SizeOf(part)), 0}});
-    nest.FollowMemoryOf(0);
-  }
   const DType compute = AccurateDTypeFor(x.dtype, out.dtype);
   return MakePlan<MomentPlan>(nest, Steps(part).CastTo(compute), Steps(compute).CastTo(out.dtype), variance, threads);
 }

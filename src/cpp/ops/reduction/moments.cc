@@ -4,7 +4,7 @@
 
 namespace laneops {
 
-MomentMethod::MomentMethod(DType compute, int64_t length, bool centers, double floor)
+LANEOPS_ONE_COPY MomentMethod::MomentMethod(DType compute, int64_t length, bool centers, double floor)
     : kernels(MomentKernels::Of(compute)),
       sums(SumKernels::Of(compute)),
       spread(SpreadKernels::Of(compute)),
@@ -52,7 +52,7 @@ void Moments::Sum(FoldKernel kernel, Plane plane) {
   is_kept_ = group_.has_one_block();
 }
 
-Moments::Elements Moments::Adjusted(const Reduction::Block& block) const {
+LANEOPS_ONE_COPY Moments::Elements Moments::Adjusted(const Reduction::Block& block) const {
   Elements elements = {block.data, block.shape};
   const auto apply = [&](SpreadKernel kernel, const std::byte* numbers) {
     if (!is_kept_) kernel(elements.data, elements.shape, numbers, nullptr, block.spare(0));

@@ -100,9 +100,8 @@ Planned PlanPNorm(Check& check, const Call& call) {
   const ReducedAxes axes(check, x, call.attr(kAxis).integers(), call.attr(kKeepDims).flag());
   const Operand& out = axes.Output(check, FloatingResultOf(x.dtype));
   return check.Finish(axes.RoundingCut(check), [&] {
-    const View results = axes.Spread(out);
     const DType compute = AccurateDTypeFor(x.dtype, out.dtype);
-    return MakePlan<PNormPlan>(Nest({&x, &results}, 0), Steps(x.dtype).CastTo(compute),
+    return MakePlan<PNormPlan>(NestOf(x, axes.Spread(out)), Steps(x.dtype).CastTo(compute),
                                Steps(compute).CastTo(out.dtype), p, check.threads());
   });
 }

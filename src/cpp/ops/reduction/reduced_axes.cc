@@ -27,7 +27,7 @@ bool HasOneElement(const Dims& shape) {
 
 }  // namespace
 
-ReducedAxes::ReducedAxes(Check& check, const Operand& x, DimSpan axes, bool keeps_dims)
+LANEOPS_ONE_COPY ReducedAxes::ReducedAxes(Check& check, const Operand& x, DimSpan axes, bool keeps_dims)
     : x_(x), set_(axes.empty() ? kAllAxes : 0), keeps_dims_(keeps_dims) {
   for (const int64_t given : axes) {
     const int axis = check.Axis(given, std::max(x.rank(), 1));
@@ -36,7 +36,7 @@ ReducedAxes::ReducedAxes(Check& check, const Operand& x, DimSpan axes, bool keep
   }
 }
 
-ReducedAxes ReducedAxes::From(Check& check, const Operand& x, int64_t axis) {
+LANEOPS_ONE_COPY ReducedAxes ReducedAxes::From(Check& check, const Operand& x, int64_t axis) {
   ReducedAxes axes = One(check, x, axis);
   axes.set_ = ~(axes.set_ - 1);
   return axes;
@@ -44,7 +44,7 @@ ReducedAxes ReducedAxes::From(Check& check, const Operand& x, int64_t axis) {
 
 int ReducedAxes::leading() const { return std::countr_zero(set_); }
 
-int64_t ReducedAxes::length() const {
+LANEOPS_ONE_COPY int64_t ReducedAxes::length() const {
   Checked length = 1;
   for (int axis = 0; axis < x_.rank(); ++axis) {
     if (!Contains(set_, axis)) continue;
@@ -54,7 +54,7 @@ int64_t ReducedAxes::length() const {
   return length.value();
 }
 
-Dims ReducedAxes::ResultShape() const {
+LANEOPS_ONE_COPY Dims ReducedAxes::ResultShape() const {
   Dims shape;
   for (int axis = 0; axis < x_.rank(); ++axis) {
     if (!Contains(set_, axis) || keeps_dims_) shape.push_back(Contains(set_, axis) ? 1 : x_.shape[axis]);
@@ -62,11 +62,11 @@ Dims ReducedAxes::ResultShape() const {
   return shape;
 }
 
-const Operand& ReducedAxes::Output(Check& check, DType fallback, DTypeSet allowed) const {
+LANEOPS_ONE_COPY const Operand& ReducedAxes::Output(Check& check, DType fallback, DTypeSet allowed) const {
   return check.Output(OrAnyOfOneElement(check, ResultShape()), fallback, allowed);
 }
 
-View ReducedAxes::Spread(const View& results) const {
+LANEOPS_ONE_COPY View ReducedAxes::Spread(const View& results) const {
   View spread = {.dtype = results.dtype, .shape = x_.shape, .strides = {}};
   for (int axis = 0, own_axis = 0; axis < x_.rank(); ++axis) {
     const bool is_reduced = Contains(set_, axis);
@@ -76,8 +76,10 @@ View ReducedAxes::Spread(const View& results) const {
   return spread;
 }
 
+LANEOPS_ONE_COPY Cut ReducedAxes::ExactCut() const { return Cut::Leading(x_.shape, leading()); }
+
 // The order of the arithmetic follows the layout of one slab, which a contiguous copy of a piece must not change.
-Cut ReducedAxes::RoundingCut(const Check& check) const {
+LANEOPS_ONE_COPY Cut ReducedAxes::RoundingCut(const Check& check) const {
   Cut cut = ExactCut();
   for (const Operand& operand : check.operands()) {
     if (!HasDenseSlabs(operand, &operand == &x_ || operand.is_output ? leading() : 0)) cut.ContiguousPieces(1);
@@ -85,7 +87,16 @@ Cut ReducedAxes::RoundingCut(const Check& check) const {
   return cut;
 }
 
-Dims OrAnyOfOneElement(Check& check, const Dims& shape) {
+LANEOPS_ONE_COPY Nest NestOf(const View& x, const View& results, bool pairs, int64_t result_step) {
+  Nest nest({&x, &results}, 0);
+  if (pairs) {
+    nest.axes.insert(0, {.extent = 2, .tile = 1, .strides = {BitsOf(RealOf(x.dtype)) / 8, result_step}});
+    nest.FollowMemoryOf(0);
+  }
+  return nest;
+}
+
+LANEOPS_ONE_COPY Dims OrAnyOfOneElement(Check& check, const Dims& shape) {
   if (check.context().infer_outputs || !HasOneElement(shape)) return shape;
   const Dims given = check.NextShape(shape);
   return HasOneElement(given) ? given : shape;

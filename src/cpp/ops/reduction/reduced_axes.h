@@ -30,7 +30,7 @@ class ReducedAxes {
   View Spread(const View& results) const;
 
   // For results that no order of the arithmetic changes.
-  Cut ExactCut() const { return Cut::Leading(x_.shape, leading()); }
+  Cut ExactCut() const;
   // For the others. All operands have been taken.
   Cut RoundingCut(const Check& check) const;
 
@@ -39,6 +39,10 @@ class ReducedAxes {
   AxisSet set_;
   bool keeps_dims_;
 };
+
+// The loops over an input and its spread results. With `pairs`, the parts of a complex input are one more axis, along
+// which the results move by `result_step` bytes.
+Nest NestOf(const View& x, const View& results, bool pairs = false, int64_t result_step = 0);
 
 // The shape that the next output is held to. CANN takes any shape of one element for any other, and its programs pass
 // [1] for a result of rank 0.

@@ -68,7 +68,7 @@ class StandardizationPlan final : public RowFunction {
     const std::byte* const weight = Read(kWeight, group, block);
     const std::byte* const bias = Read(kBias, group, block);
     const bool is_of_rows = block.shape.layout == FoldBlock::Layout::kRows && block.shape.depth >= kLeastAffineRow;
-    if (is_of_rows && weight != nullptr && method_.centers == (bias != nullptr)) {
+    if (spread.affine != nullptr && is_of_rows && weight != nullptr && method_.centers == (bias != nullptr)) {
       const AffineKernel kernel = method_.centers ? spread.affine : spread.multiply_and_weigh;
       return kernel(elements.data, elements.shape, factors, addends, weight, bias, target);
     }

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "loops/reduce/reduction.h"
+#include "ops/reduction/reduced_axes.h"
 #include "ops/reduction/sum_kernels.h"
 
 namespace laneops {
@@ -71,17 +72,11 @@ class IntegerSumPlan final : public Reduction {
 
 PlanPtr PlanFloatSum(const View& x, DType terms, const View& out, bool averages, int threads) {
   const DType compute = ComputeDType(false, RealOf(terms) == kFloat64 || RealOf(out.dtype) == kFloat64);
-  Nest nest({&x, &out}, 0);
-  DType input = x.dtype;
-  DType result = out.dtype;
-  if (IsComplex(input) && IsComplex(terms)) {
-    // The two parts are summed apart, as one more axis.
-    input = RealOf(input);
-    result = RealOf(result);
-    const auto size = [](DType dtype) { return static_cast<int64_t>(SizeOf(dtype)); };
-    nest.axes.insert(0, {.extent = 2, .tile = 1, .strides = {size(input), size(result)}});
-    nest.FollowMemoryOf(0);
-  }
+  // The two parts of complex numbers are summed apart.
+  const bool pairs = IsComplex(x.dtype) && IsComplex(terms);
+  const DType input = pairs ? RealOf(x.dtype) : x.dtype;
+  const DType result = pairs ? RealOf(out.dtype) : out.dtype;
+  const Nest nest = NestOf(x, out, pairs, BitsOf(result) / 8);
   const DType summed = compute == kFloat32 && kHalves.Has(terms) ? terms : compute;
   return MakePlan<FloatSumPlan>(nest, Steps(input).CastTo(RealOf(terms)).CastTo(summed), Steps(compute).CastTo(result),
                                 averages, threads);
@@ -97,7 +92,7 @@ PlanPtr PlanSumOver(const View& x, DType terms, const View& out, int threads) {
   const bool may_wrap = SizeOf(terms) == sizeof(int64_t);
   if (KindOf(may_wrap ? out.dtype : terms) >= Kind::kFloat) return PlanFloatSum(x, terms, out, false, threads);
   const Steps reading = Steps(x.dtype).CastTo(terms).CastTo(SizeOf(terms) < sizeof(int32_t) ? kInt32 : kInt64);
-  return MakePlan<IntegerSumPlan>(Nest({&x, &out}, 0), reading, Steps(kInt64).CastTo(out.dtype), threads);
+  return MakePlan<IntegerSumPlan>(NestOf(x, out), reading, Steps(kInt64).CastTo(out.dtype), threads);
 }
 
 }  // namespace laneops
