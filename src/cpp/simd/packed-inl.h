@@ -48,9 +48,19 @@ HWY_INLINE VI8 InBitOrder(VI8 bytes) { return hn::Reverse8(DI8(), bytes); }
 
 // The kBlock bits in kBlock / 8 bytes, each as +1 or -1.
 HWY_INLINE VI8 LoadSigns(const uint8_t* in) {
+#if HWY_ARCH_WASM
+  uint16_t pair;
+  hwy::CopyBytes<2>(in, &pair);
+  const VI8 bytes =
+      hn::TableLookupBytes(hn::BitCast(DI8(), hn::Set(hn::Full128<uint16_t>(), pair)),
+                           hn::Dup128VecFromValues(DI8(), 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1));
+  const VI8 places = hn::BitCast(DI8(), Constant(hn::Full128<uint64_t>(), 0x0102040810204080));
+  return hn::Or(hn::VecFromMask(DI8(), hn::Eq(hn::And(bytes, places), hn::Zero(DI8()))), Constant(DI8(), 1));
+#else
   uint8_t bits[8] = {};
   hwy::CopyBytes<kBlock / 8>(in, bits);
   return InBitOrder(hn::IfThenElse(hn::LoadMaskBits(DI8(), bits), Constant(DI8(), 1), Constant(DI8(), -1)));
+#endif
 }
 
 // Stores a 1 for each of kBlock bytes that has all its bits set, and a 0 for each that has none.

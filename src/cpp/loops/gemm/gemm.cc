@@ -25,7 +25,7 @@ constexpr size_t kStagedRows = 48;
 constexpr size_t kStageBytes = kStagedRows * kTileDepthBytes;
 // What is decoded at once should stay in the first-level cache.
 constexpr size_t kDecodedBytes = size_t{16} * 1024;
-constexpr size_t kFewRowsToSum = 3;
+
 static_assert(kGemmFewRows * kLineBytes <= kStageBytes && kStageBytes == LineDecoder::kMaxBytes);
 
 // Lines that are a large power of two apart would evict each other.
@@ -75,7 +75,7 @@ Path ChoosePath(GemmProblem& p, const GemmKernels::ForDType& kernels) {
   const auto path_for_few = [&](size_t few, const GemmInput& b, ptrdiff_t c_stride) {
     if (IsComplex(p.dtype) || few > kGemmFewRows) return Path::kTiles;
     if (b.row_stride == 1 && p.k >= kernels.least_dot_depth) return Path::kDots;
-    return few <= kFewRowsToSum && b.column_stride == 1 && c_stride == 1 ? Path::kRowSums : Path::kTiles;
+    return b.column_stride == 1 && c_stride == 1 ? Path::kRowSums : Path::kTiles;
   };
   const bool is_tall = p.n < p.m;
   const Path path =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "loops/gemm/gemm_kernels.cc"
@@ -21,6 +22,7 @@ constexpr size_t kVectorBytes = HWY_MAX_BYTES;
 constexpr size_t kTileRows = kHas32Registers || HWY_TARGET == HWY_AVX2 ? 6 : 4;
 constexpr size_t kTileVectors = kHas32Registers ? 4 : 2;
 constexpr size_t kPanelBytes = kTileVectors * kVectorBytes;
+constexpr size_t kLeastDotBytes = 32;
 // Smaller tiles for the edges are not worth their download.
 constexpr bool kHasEdgeTiles = !HWY_ARCH_WASM;
 
@@ -137,37 +139,75 @@ void Tiles(const GemmBlock& block) {
   for (size_t row = 0; row < block.rows; row += kTileRows) TilesAt<T, kTileRows>(block, row);
 }
 
+constexpr size_t kDotColumns = 4;
+
+// The sum of each vector's lanes.
+template <class D>
+HWY_INLINE void SumLanes(D d, const hn::Vec<D> (&sums)[kDotColumns], hn::TFromD<D>* totals) {
+  const auto pairs = [d](hn::Vec<D> a, hn::Vec<D> b)
+                         LANEOPS_INLINED { return hn::ConcatEven(d, b, a) + hn::ConcatOdd(d, b, a); };
+  if constexpr (hn::MaxLanes(D()) == 2) {
+    hn::Store(pairs(sums[0], sums[1]), d, totals);
+    hn::Store(pairs(sums[2], sums[3]), d, totals + 2);
+  } else {
+    auto all = pairs(pairs(sums[0], sums[1]), pairs(sums[2], sums[3]));
+    for (size_t lanes = hn::MaxLanes(d); lanes > kDotColumns; lanes /= 2) all = pairs(all, all);
+    const hn::CappedTag<hn::TFromD<D>, kDotColumns> four;
+    hn::Store(hn::ResizeBitCast(four, all), four, totals);
+  }
+}
+
 // Takes a column from each quarter of b at a time: prefetchers follow four long streams better than many short ones.
-template <class T>
-void Dots(const GemmBlock& block) {
-  const hn::ScalableTag<T> d;
-  using V = hn::Vec<decltype(d)>;
-  constexpr size_t kStreams = 4;
-  constexpr size_t kStep = 2 * kVectorBytes;
+// Very short columns are one stream, and their results are written together.
+template <class T, size_t kBytes = kVectorBytes>
+void Dots(const GemmBlock& given) {
+  const GemmBlock block = given;
   const size_t bytes = block.depth * sizeof(T);
+  if constexpr (kBytes > kLeastDotBytes / 2) {
+    if (bytes < 2 * kBytes) return Dots<T, kBytes / 2>(given);
+  }
+  const hn::CappedTag<T, kBytes / sizeof(T)> d;
+  using V = hn::Vec<decltype(d)>;
+  constexpr size_t kStep = 2 * kBytes;
   const size_t head = bytes % kStep;
   const V head_count = hn::Set(d, static_cast<T>(block.depth % (kStep / sizeof(T))));
-  const size_t quarter = (block.columns + kStreams - 1) / kStreams;
-  for (size_t column = 0; column < quarter; ++column) {
-    const std::byte* b[kStreams];
-    for (size_t i = 0; i < kStreams; ++i) b[i] = block.b.row(std::min(column + (i * quarter), block.columns - 1));
+  const size_t groups = (block.columns + kDotColumns - 1) / kDotColumns;
+  const bool are_adjacent = bytes <= 256 && block.c_column_stride == sizeof(T);
+  const size_t gap = are_adjacent ? 1 : groups;
+  for (size_t group = 0; group < groups; ++group) {
+    const size_t column = are_adjacent ? group * kDotColumns : group;
+    const std::byte* b[kDotColumns];
+    for (size_t i = 0; i < kDotColumns; ++i)
+      b[i] = block.b.row(column) + (static_cast<ptrdiff_t>(i * gap) * block.b.stride);
+    const bool is_whole = column + ((kDotColumns - 1) * gap) < block.columns;
+    if (!is_whole) [[unlikely]] {
+      for (size_t i = 0; i < kDotColumns; ++i) b[i] = block.b.row(std::min(column + (i * gap), block.columns - 1));
+    }
     for (size_t row = 0; row < block.rows; ++row) {
       const std::byte* const a = block.a.row(row);
-      V sums[kStreams][2];
-      ForEachSum(sums, [&](V& sum, size_t i, size_t j) HWY_ATTR {
-        sum = hn::IfThenElseZero(hn::Lt(hn::Iota(d, j * hn::Lanes(d)), head_count),
-                                 ReadVector(d, a + (j * kVectorBytes)) * ReadVector(d, b[i] + (j * kVectorBytes)));
-      });
+      V sums[kDotColumns][2];
+      ForEachSum(sums, [&](V& sum, size_t /*i*/, size_t /*j*/) HWY_ATTR { sum = hn::Zero(d); });
+      if (head != 0) {
+        ForEachSum(sums, [&](V& sum, size_t i, size_t j) HWY_ATTR {
+          sum = hn::IfThenElseZero(hn::Lt(hn::Iota(d, j * hn::Lanes(d)), head_count),
+                                   ReadVector(d, a + (j * kBytes)) * ReadVector(d, b[i] + (j * kBytes)));
+        });
+      }
       HWY_UNROLL(1)
       for (size_t k = head; k < bytes; k += kStep) {
         ForEachSum(sums, [&](V& sum, size_t i, size_t j) HWY_ATTR {
-          sum = Fma(ReadVector(d, a + k + (j * kVectorBytes)), ReadVector(d, b[i] + k + (j * kVectorBytes)), sum);
+          sum = Fma(ReadVector(d, a + k + (j * kBytes)), ReadVector(d, b[i] + k + (j * kBytes)), sum);
         });
       }
-      T totals[kStreams];
-      for (size_t i = 0; i < kStreams; ++i) totals[i] = hn::ReduceSum(d, sums[i][0] + sums[i][1]);
+      HWY_ALIGN T totals[kDotColumns];
+      SumLanes(d, {sums[0][0] + sums[0][1], sums[1][0] + sums[1][1], sums[2][0] + sums[2][1], sums[3][0] + sums[3][1]},
+               totals);
+      if (are_adjacent && is_whole && block.update == GemmUpdate::kAssign) {
+        std::memcpy(ElementOfC(block, row, column), totals, sizeof totals);
+        continue;
+      }
       HWY_UNROLL(1)
-      for (size_t i = 0, j = column; j < block.columns; ++i, j += quarter) {
+      for (size_t i = 0, j = column; i < kDotColumns && j < block.columns; ++i, j += gap) {
         UpdateOne(ElementOfC(block, row, j), totals[i], block.update);
       }
     }
@@ -233,7 +273,7 @@ void ExpandComplex(std::byte* panel, size_t depth, bool conjugate_a, bool conjug
 template <class T>
 constexpr GemmKernels::ForDType kKernelsFor = {.tile_rows = kTileRows,
                                                .panel_bytes = kPanelBytes,
-                                               .least_dot_depth = 2 * kVectorBytes / sizeof(T),
+                                               .least_dot_depth = kLeastDotBytes / sizeof(T),
                                                .tiles = Tiles<T>,
                                                .dots = Dots<T>,
                                                .row_sums = RowSums<T>,

@@ -11,6 +11,9 @@
 #include "hwy/highway.h"
 #include "simd/fma-inl.h"
 
+// For the lambdas of inner loops, which are too long for clang to inline by itself.
+#define LANEOPS_INLINED HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 

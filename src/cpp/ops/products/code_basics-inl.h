@@ -15,9 +15,6 @@
 #include "ops/products/code_kernels.h"
 #include "simd/map-inl.h"
 
-// For the lambdas of inner loops, which are too long for clang to inline by itself.
-#define LANEOPS_INLINED HWY_ATTR __attribute__((always_inline))
-
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::codes {
 

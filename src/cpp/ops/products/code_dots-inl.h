@@ -253,6 +253,9 @@ template <int kBits>
 struct IntegerSteps {
   static constexpr bool kHasBytes = kBits == 4 && kByteProductBits >= 4;
   static constexpr size_t kPlanes = (kHasBytes ? 8 : 16) / kBits;
+  // Nibbles in an int16 w need no masks: each is (w >> 4i) - 16 (w >> 4i + 4), so the query's planes can subtract
+  // instead. For that, w is signed, which takes 8 from its top nibble.
+  static constexpr bool kIsUnmasked = kBits == 4 && !kHasBytes;
   static constexpr size_t kElements = kVectorBytes * 8 / kBits;
   static constexpr size_t kRows = kHas32Registers ? 4 : 2;
 
@@ -311,29 +314,39 @@ struct IntegerSteps {
       Split(query.values + first, query.dtype == kInt8, step.planes);
       Words sums = hn::Zero(d);
       for (const Words plane : step.planes) sums = AddProducts<kHasBytes>()(plane, InEachPart(1), sums);
-      total += sums;
+      Words start = sums * offset;
+      if constexpr (kIsUnmasked) {
+        start = AddProducts<false>()(step.planes[kPlanes - 1], InEachPart(8), start);
+        for (size_t i = kPlanes - 1; i > 0; --i) {
+          const auto plane = [&](size_t index) HWY_ATTR { return hn::BitCast(DShorts(), step.planes[index]); };
+          step.planes[i] = hn::BitCast(d, plane(i) - hn::ShiftLeft<4>(plane(i - 1)));
+        }
+      }
+      total += start;
       to += query.scales == nullptr ? sizeof(Exact) : sizeof(Scaled);
       if (query.scales == nullptr) continue;
-      step.start = sums * offset;
+      step.start = start;
       step.sums = hn::ConvertTo(DFloats(), sums);
       step.scales = Spread(query.scales + (first / kLeastSegment * sizeof(float)),
                            CeilDiv(query.depth - first, kLeastSegment), indices);
     }
-    Write(hn::ReduceSum(d, total * offset), prepared);
+    Write(hn::ReduceSum(d, total), prepared);
   }
 
   explicit IntegerSteps(DType codes)
-      : flip_(hn::BitCast(DWords(), hn::Set(DBytes(), OffsetOf(codes) * (kBits == 4 ? 0x11 : 1)))) {}
+      : flip_(hn::BitCast(DWords(), hn::Set(DBytes(), OffsetOf(codes) * (kBits == 4 ? 0x11 : 1)))) {
+    if constexpr (kIsUnmasked) flip_ = hn::Xor(flip_, hn::BitCast(DWords(), hn::Set(DShorts(), INT16_MIN)));
+  }
 
   HWY_INLINE Words Add(const std::byte* from, const Words (&planes)[kPlanes], Words sum) const {
-    const hn::RebindToUnsigned<std::conditional_t<kHasBytes, DWords, DShorts>> d;
+    const std::conditional_t<kHasBytes || kIsUnmasked, DShorts, hn::RebindToUnsigned<DShorts>> d;
     const auto codes = hn::BitCast(d, hn::Xor(ReadVector(DWords(), from), flip_));
     HWY_UNROLL(4)
     for (size_t i = 0; i < kPlanes; ++i) {
       const Words shifted =
           hn::BitCast(DWords(), i == 0 ? codes : hn::ShiftRightSame(codes, static_cast<int>(i) * kBits));
-      sum =
-          AddProducts<kHasBytes>()(planes[i], !kHasBytes && i == kPlanes - 1 ? shifted : hn::And(shifted, mask_), sum);
+      const bool needs_mask = kHasBytes || (kBits == 8 && i == 0);
+      sum = AddProducts<kHasBytes>()(planes[i], needs_mask ? hn::And(shifted, mask_) : shifted, sum);
     }
     return sum;
   }

@@ -60,14 +60,14 @@ void Dots(DotKind kind, const CodeRows& rows, DenseRows prepared, size_t queries
 constexpr CodeKernels kTable = {.step_bytes = std::max(kVectorBytes, kLeastSegment),
                                 .panel_columns = kPanelColumns,
                                 .query_group = kQueryGroup,
-                                .most_float_queries = kQueryGroup == 1 ? 4 : 12,
+                                .most_float_queries = kQueryGroup == 1 ? 3 : 12,
                                 .most_integer_queries = kByteProductBits == 8 ? 7 : 9,
                                 .byte_product_bits = kByteProductBits,
                                 .prepare = Prepare,
                                 .dots = Dots,
                                 .scale = ScaleResults,
                                 .store = StoreResults,
-                                .convert = Convert,
+                                .convert = Convert<>,
                                 .tiles = Tiles};
 
 }  // namespace

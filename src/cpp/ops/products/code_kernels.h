@@ -116,7 +116,7 @@ struct CodeKernels {
   void (*scale)(void* results, size_t count, const std::byte* scales, float factor);
   void (*store)(const void* results, size_t count, const ResultRow& row);
 
-  // Converts a line of int8 or uint8 for the tiles, and pads it with zeros to a multiple of kLeastSegment. Unless
+  // Converts a line of int8 or uint8 for the tiles, and pads it with zeros to whole words, within whole steps. Unless
   // `sums` is null, it gets the sum of each segment's codes, `sum_pitch` apart.
   void (*convert)(const std::byte* line, size_t depth, TileFormat format, std::byte* to, size_t segment, int32_t* sums,
                   size_t sum_pitch);

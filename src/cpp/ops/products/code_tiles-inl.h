@@ -23,12 +23,16 @@ inline constexpr size_t kTileVectors = kHas32Registers ? 4 : 2;
 inline constexpr size_t kPanelColumns = kTileVectors * kLanes;
 static_assert(CodeKernels::kTileRowMultiple % kTileRows == 0);
 
-inline void Convert(const std::byte* line, size_t depth, TileFormat format, std::byte* to, size_t segment,
-                    int32_t* sums, size_t sum_pitch) {
-  const hn::CappedTag<int8_t, kLeastSegment> d8;
+template <size_t kStep = kVectorBytes>
+void Convert(const std::byte* line, size_t depth, TileFormat format, std::byte* to, size_t segment, int32_t* sums,
+             size_t sum_pitch) {
+  if constexpr (kStep > kLeastSegment) {
+    if (segment < kStep) return Convert<kLeastSegment>(line, depth, format, to, segment, sums, sum_pitch);
+  }
+  const hn::CappedTag<int8_t, kStep> d8;
   const hn::Repartition<int16_t, decltype(d8)> d16;
   const hn::Repartition<int32_t, decltype(d8)> d32;
-  constexpr size_t kStep = hn::MaxLanes(d8);
+
   const auto offset = hn::Set(d8, static_cast<int8_t>(format.offset));
   const auto extension = hn::Set(d16, format.is_unsigned ? 0xFF : -1);
   const auto ones = Constant(d16, 1);

@@ -58,7 +58,7 @@ class CodeTilesPlan final : public ProductPlan {
         has_zero_points_(p.a.has_zero_points() || p.b.has_zero_points()),
         segment_(p.a.SegmentUpTo(p.b.SegmentUpTo(has_zero_points_ ? kSegmentWithZeroPoints : kDepth))),
         size_(FormatOf(p, p.b, false).has_bytes ? 1 : 2),
-        line_bytes_(RoundUp(std::min(p.k(), kDepth), kLeastSegment) * size_),
+        line_bytes_(RoundUp(std::min(p.k(), kDepth), kernels_.step_bytes) * size_),
         a_(p, product().a, true, segment_, kRows, kRows, scratch()),
         b_(p, product().b, false, segment_, kReadColumns, PackedColumns(), scratch()),
         lines_(Reserve(kReadColumns * line_bytes_)),

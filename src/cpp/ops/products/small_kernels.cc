@@ -8,8 +8,8 @@
 #include "hwy/foreach_target.h"
 // These must follow foreach_target.h.
 #include "hwy/highway.h"
+#include "loops/gemm/tile-inl.h"
 #include "loops/gemm/unaligned-inl.h"
-#include "simd/fma-inl.h"
 #include "simd/target.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -34,59 +34,73 @@ HWY_INLINE hn::Vec<D> ReadStrided(D d, const std::byte* from, ptrdiff_t stride) 
   }
 }
 
-// Works on tiles of four rows by one vector. Those at the edges overlap the others, or repeat their last row. The
-// same tile of several matrices is done in a row, which finds its addresses only once.
-template <class T, size_t kLanes>
-void MultiplySmall(const SmallProducts& p, const std::byte* a, const std::byte* b, const std::byte* bias,
-                   std::byte* c) {
-  const hn::CappedTag<T, kLanes> d;
-  constexpr ptrdiff_t kRows = 4;
-  constexpr ptrdiff_t kGroup = 32;
+constexpr ptrdiff_t kRows = SmallKernels::kTileRows;
+
+// One tile of each of the matrices [index, end), which finds its addresses only once.
+template <size_t kVectors, class D>
+HWY_INLINE void MultiplyTiles(D d, const SmallProducts p, const SmallOrigins at, ptrdiff_t index, ptrdiff_t end,
+                              ptrdiff_t row, ptrdiff_t column) {
+  using T = hn::TFromD<D>;
+  using V = hn::Vec<D>;
+  constexpr auto kLanes = static_cast<ptrdiff_t>(hn::MaxLanes(D()));
   constexpr ptrdiff_t kSize = sizeof(T);
-  const auto last_row = static_cast<ptrdiff_t>(p.m - 1);
-  const auto last_column = static_cast<ptrdiff_t>(p.n - kLanes);
-  const auto tiles = [&](ptrdiff_t index, ptrdiff_t end, ptrdiff_t row, ptrdiff_t column, auto read_b) HWY_ATTR {
-    const auto offset_of = [&](const SmallStrides& strides, ptrdiff_t i) {
-      return (index * strides.matrix) + (std::min(row + i, last_row) * strides.row);
-    };
-    const SmallProducts q = p;
-    for (; index < end; ++index) {
-      hn::Vec<decltype(d)> sums[kRows];
-      for (auto& sum : sums) sum = hn::Zero(d);
-      HWY_UNROLL(1)
-      for (ptrdiff_t k = 0; k < static_cast<ptrdiff_t>(q.k); ++k) {
-        const auto b_k = read_b(b + (index * q.b.matrix) + (column * q.b.column) + (k * q.b.row));
-        for (ptrdiff_t i = 0; i < kRows; ++i) {
-          sums[i] = Fma(hn::Set(d, Read<T>(a + offset_of(q.a, i) + (k * q.a.column))), b_k, sums[i]);
-        }
-      }
-      if (bias != nullptr) {
-        for (ptrdiff_t i = 0; i < kRows; ++i) sums[i] += ReadVector(d, bias + offset_of(q.bias, i) + (column * kSize));
-      }
-      for (ptrdiff_t i = 0; i < kRows; ++i) WriteVector(sums[i], c + offset_of(q.c, i) + (column * kSize));
-    }
+  const auto row_of = [&](const SmallStrides& strides, size_t i) {
+    return (index * strides.matrix) + (std::min<ptrdiff_t>(row + i, p.m - 1) * strides.row);
   };
-  const auto count = static_cast<ptrdiff_t>(p.count);
-  const ptrdiff_t b_stride = p.b.column;
-  for (ptrdiff_t first = 0; first < count; first += kGroup) {
-    for (ptrdiff_t row = 0; row <= last_row; row += kRows) {
-      for (ptrdiff_t column = 0;; column = std::min<ptrdiff_t>(column + kLanes, last_column)) {
-        tiles(first, std::min(first + kGroup, count), row, column, [&](const std::byte* from) HWY_ATTR {
-          return kLanes == 1 || b_stride == kSize ? ReadVector(d, from) : ReadStrided(d, from, b_stride);
+  const auto element_of = [&](const SmallStrides& strides, size_t i, ptrdiff_t j) {
+    return row_of(strides, i) + ((column + (j * kLanes)) * kSize);
+  };
+  for (; index < end; ++index) {
+    V sums[kRows][kVectors];
+    ForEachSum(sums, [&](V& sum, size_t /*i*/, size_t /*j*/) HWY_ATTR { sum = hn::Zero(d); });
+    const auto accumulate = [&](auto read_b) LANEOPS_INLINED {
+      HWY_UNROLL(1)
+      for (ptrdiff_t k = 0; k < static_cast<ptrdiff_t>(p.k); ++k) {
+        const std::byte* const b = at.b + (index * p.b.matrix) + (column * p.b.column) + (k * p.b.row);
+        ForEachSum(sums, [&](V& sum, size_t i, ptrdiff_t j) LANEOPS_INLINED {
+          sum = Fma(hn::Set(d, Read<T>(at.a + row_of(p.a, i) + (k * p.a.column))), read_b(b, j * kLanes), sum);
         });
+      }
+    };
+    if (kLanes == 1 || p.b.column == kSize) {
+      accumulate([&](const std::byte* b, ptrdiff_t j) LANEOPS_INLINED { return ReadVector(d, b + (j * kSize)); });
+    } else {
+      accumulate([&](const std::byte* b, ptrdiff_t j)
+                     LANEOPS_INLINED { return ReadStrided(d, b + (j * p.b.column), p.b.column); });
+    }
+    if (at.bias != nullptr) {
+      ForEachSum(
+          sums, [&](V& sum, size_t i, size_t j) HWY_ATTR { sum += ReadVector(d, at.bias + element_of(p.bias, i, j)); });
+    }
+    ForEachSum(sums, [&](V sum, size_t i, size_t j) HWY_ATTR { WriteVector(sum, at.c + element_of(p.c, i, j)); });
+  }
+}
+
+// Tiles at the edges overlap the others, or repeat their last row.
+template <class T, size_t kLanes, size_t kVectors>
+void MultiplySmall(const SmallProducts& p, const SmallOrigins& origins) {
+  constexpr ptrdiff_t kGroup = 32;
+  constexpr ptrdiff_t kWidth = kLanes * kVectors;
+  const auto count = static_cast<ptrdiff_t>(p.count);
+  const auto last_column = static_cast<ptrdiff_t>(p.n) - kWidth;
+  for (ptrdiff_t first = 0; first < count; first += kGroup) {
+    for (ptrdiff_t row = 0; row < static_cast<ptrdiff_t>(p.m); row += kRows) {
+      for (ptrdiff_t column = 0;; column = std::min(column + kWidth, last_column)) {
+        MultiplyTiles<kVectors>(hn::CappedTag<T, kLanes>(), p, origins, first, std::min(first + kGroup, count), row,
+                                column);
         if (column == last_column) break;
       }
     }
   }
 }
 
-// The widest vector that fits in a row.
-template <class T, size_t kLanes = hn::MaxLanes(hn::ScalableTag<T>())>
+// The widest tile that fits in a row.
+template <class T, size_t kLanes = hn::MaxLanes(hn::ScalableTag<T>()), size_t kVectors = 2>
 SmallKernels::Multiply KernelFor(size_t n) {
   if constexpr (kLanes > 1) {
-    if (n < kLanes) return KernelFor<T, kLanes / 2>(n);
+    if (n < kLanes * kVectors) return KernelFor<T, kLanes * kVectors / 2, 1>(n);
   }
-  return MultiplySmall<T, kLanes>;
+  return MultiplySmall<T, kLanes, kVectors>;
 }
 
 SmallKernels::Multiply Select(DType dtype, size_t n) {
@@ -96,7 +110,7 @@ SmallKernels::Multiply Select(DType dtype, size_t n) {
 }  // namespace
 
 const SmallKernels* SmallTable() {
-  static constexpr SmallKernels kTable = {Select};
+  static constexpr SmallKernels kTable = {.most_work = HWY_MAX_BYTES * size_t{512}, .select = Select};
   return &kTable;
 }
 

@@ -26,16 +26,25 @@ struct SmallProducts {
   SmallStrides c;
 };
 
+struct SmallOrigins {
+  const std::byte* a;
+  const std::byte* b;
+  const std::byte* bias;  // may be null
+  std::byte* c;
+};
+
 struct SmallKernels {
   static const SmallKernels& Get();
 
   // Of n and k.
   static constexpr size_t kMaxSide = 32;
 
-  // `bias` may be null.
-  using Multiply = void (*)(const SmallProducts& products, const std::byte* a, const std::byte* b,
-                            const std::byte* bias, std::byte* c);
+  static constexpr size_t kTileRows = 4;
 
+  using Multiply = void (*)(const SmallProducts& products, const SmallOrigins& origins);
+
+  // The multiply-adds of a product from which on Gemm is quicker.
+  size_t most_work;
   // For float32 or float64, and `n` columns.
   Multiply (*select)(DType dtype, size_t n);
 };

@@ -5,6 +5,7 @@
 #include "loops/transfer.h"
 #include "ops/products/plans.h"
 #include "ops/products/small_kernels.h"
+#include "simd/move_kernels.h"
 
 namespace laneops::products {
 namespace {
@@ -14,6 +15,9 @@ constexpr Slot kSlots[kRoleCount] = {kOut, kA, kB, kBias};
 
 // Of each operand that is cast or copied for the kernel, at a time.
 constexpr int64_t kStagedElements = kFewLines * SmallKernels::kMaxSide;
+
+// Where the rows of b are not contiguous.
+constexpr size_t kMostGatheredWork = 2048;
 
 // Doubles hold every sum of bytes exactly.
 DType KernelDTypeOf(const Product& p) { return p.dtype == kInt32 ? kFloat64 : p.dtype; }
@@ -59,12 +63,12 @@ class SmallPlan final : public Plan {
     const double work = static_cast<double>(p.m()) * static_cast<double>(p.n() * p.k());
     batch_.DivideThreads(work, threads);
     batch_.Schedule(work);
-    is_one_call_ = group_ == 0 && batch_.count() == 1;
+    is_one_call_ = group_ == 0 && batch_.count() == 1 && p.m() <= 4 * SmallKernels::kTileRows;
   }
 
   void Run(const Origins& origins, std::byte* workspace) const override {
     if (!is_one_call_) return RunBatch(origins, workspace);
-    multiply_(first_, origins[kA], origins[kB], origins[kBias], origins[kOut]);
+    multiply_(first_, {origins[kA], origins[kB], origins[kBias], origins[kOut]});
   }
 
   int64_t workspace_size() const override { return batch_.workers() * scratch_.size(); }
@@ -94,10 +98,33 @@ class SmallPlan final : public Plan {
       if (buffers_[role] != 0 && role != kResult) transfer(run, group[role]);
     }
     const auto& [c, a, b, bias] = group;
-    multiply_({static_cast<size_t>(count), first_.m, first_.n, first_.k, StridesOf(a), StridesOf(b), StridesOf(bias),
-               StridesOf(c)},
-              a.origin, b.origin, bias.origin, c.origin);
+    Multiply({static_cast<size_t>(count), first_.m, first_.n, first_.k, StridesOf(a), StridesOf(b), StridesOf(bias),
+              StridesOf(c)},
+             {a.origin, b.origin, bias.origin, c.origin});
     if (buffers_[kResult] != 0) transfer(c, runs[kResult].From(first));
+  }
+
+  // A tall matrix is quicker as a batch of tiles, and then its last rows, which may overlap them.
+  void Multiply(SmallProducts p, SmallOrigins at) const {
+    alignas(kMaxVectorBytes) std::byte rows_of_b[SmallKernels::kMaxSide * SmallKernels::kMaxSide * sizeof(double)];
+    if (p.count == 1 && p.m > SmallKernels::kTileRows) {
+      const auto size = static_cast<ptrdiff_t>(SizeOf(dtype_));
+      if (p.b.column != size) {
+        const ptrdiff_t pitch = static_cast<ptrdiff_t>(p.n) * size;
+        MoveKernels::Get().items(at.b, rows_of_b, {SizeOf(dtype_), {p.n, p.b.column, size}, {p.k, p.b.row, pitch}});
+        at.b = rows_of_b;
+        p.b = {0, pitch, size};
+      }
+      constexpr ptrdiff_t kRows = SmallKernels::kTileRows;
+      const auto last = static_cast<ptrdiff_t>(p.m) - kRows;
+      const size_t tiles = (p.m - 1) / kRows;
+      p.m = kRows;
+      multiply_(p, {at.a + (last * p.a.row), at.b, at.bias + (last * p.bias.row), at.c + (last * p.c.row)});
+      p.count = tiles;
+      p.b.matrix = 0;
+      for (SmallStrides* strides : {&p.a, &p.bias, &p.c}) strides->matrix = kRows * strides->row;
+    }
+    multiply_(p, at);
   }
 
   Batch batch_;
@@ -118,9 +145,11 @@ bool IsSmall(const Product& p) {
   const bool may_wrap = p.dtype == kInt32 && IsPresent(p.bias);
   if (!is_plain(p.a) || !is_plain(p.b) || IsComplex(p.dtype) || may_wrap) return false;
   if (p.k() == 0 || std::max(p.k(), p.n()) > SmallKernels::kMaxSide) return false;
-  if (p.m() <= kFewLines) return p.m() * p.n() * p.k() <= 8192;
+  const bool has_rows = p.b.ByLines(p.b.values.strides).rows <= 1;
+  if (p.m() <= kFewLines)
+    return p.m() * p.n() * p.k() <= (has_rows ? SmallKernels::Get().most_work : kMostGatheredWork);
   // Any number of rows, if they are too short to fill a tile.
-  return p.n() <= 8 && p.k() <= 16 && !NeedsStaging(p.a.values, kLeft, p.dtype) &&
+  return p.n() < 16 && p.k() < (p.n() > 2 ? 17 : 8) && !NeedsStaging(p.a.values, kLeft, p.dtype) &&
          !NeedsStaging(p.b.values, kRight, p.dtype) && !NeedsStaging(p.bias, kAddend, p.dtype) &&
          !NeedsStaging(p.out, kResult, p.dtype);
 }
