@@ -25,7 +25,8 @@ const SIZES = [
   [1, 37, 64],
   [3, 21, 333],
   [13, 19, 97],
-  [26, 9, 1061],
+  [9, 26, 1061],
+  [70, 67, 40],
 ];
 
 describe.each(BUILDS)("the %s build", async (build) => {

@@ -38,7 +38,7 @@ size_t EvenPiece(size_t count, size_t limit, size_t multiple) {
 
 // One thread's share of the workspace.
 struct Scratch {
-  Scratch(DType dtype, size_t m, size_t n, size_t k) {
+  LANEOPS_ONE_COPY Scratch(DType dtype, size_t m, size_t n, size_t k) {
     const auto padded = [](size_t bytes) { return RoundUp(bytes + (bytes / 16), kCacheLine); };
     const size_t size = SizeOf(dtype);
     const size_t panel_bytes = GemmKernels::Get()[dtype].panel_bytes;
@@ -151,7 +151,8 @@ class Worker {
     });
   }
 
-  GemmBlock Block(IndexRange rows, IndexRange columns, IndexRange depth, DenseRows a, DenseRows b) const {
+  LANEOPS_ONE_COPY GemmBlock Block(IndexRange rows, IndexRange columns, IndexRange depth, DenseRows a,
+                                   DenseRows b) const {
     const ptrdiff_t row_stride = Bytes(p_.c.row_stride);
     const ptrdiff_t column_stride = p_.n == 1 ? Bytes(1) : Bytes(p_.c.column_stride);
     return {.rows = rows.count,
@@ -182,7 +183,8 @@ class Worker {
   }
 
   // The same with contiguous rows, copied into `buffer` if need be.
-  DenseRows RowsOf(const GemmInput& input, IndexRange rows, IndexRange columns, std::byte* buffer) const {
+  LANEOPS_ONE_COPY DenseRows RowsOf(const GemmInput& input, IndexRange rows, IndexRange columns,
+                                    std::byte* buffer) const {
     const bool is_dense = input.column_stride == 1;
     const Strided part = PartOf(input, rows, columns, is_dense ? buffer : decoded_);
     if (is_dense) return {part.data, part.row_stride};

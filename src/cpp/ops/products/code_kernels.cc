@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -61,14 +62,14 @@ constexpr CodeKernels kTable = {.step_bytes = std::max(kVectorBytes, kLeastSegme
                                 .panel_columns = kPanelColumns,
                                 .query_group = kQueryGroup,
                                 .most_float_queries = kQueryGroup == 1 ? 3 : 12,
-                                .most_integer_queries = kByteProductBits == 8 ? 7 : 9,
+                                .most_integer_queries = kHasCodeTiles ? 7 : SIZE_MAX,
                                 .byte_product_bits = kByteProductBits,
                                 .prepare = Prepare,
                                 .dots = Dots,
                                 .scale = ScaleResults,
                                 .store = StoreResults,
-                                .convert = Convert<>,
-                                .tiles = Tiles};
+                                .convert = kHasCodeTiles ? Convert<> : nullptr,
+                                .tiles = kHasCodeTiles ? Tiles : nullptr};
 
 }  // namespace
 }  // namespace codes

@@ -11,6 +11,13 @@
 
 namespace laneops {
 
+// In WebAssembly, tiles are too little quicker than dot products to be worth their download.
+#ifdef __wasm__
+inline constexpr bool kHasCodeTiles = false;
+#else
+inline constexpr bool kHasCodeTiles = true;
+#endif
+
 inline constexpr size_t kLeastSegment = 32;
 // The longest rows that a query meets at once.
 inline constexpr size_t kDotDepth = 8192;

@@ -11,10 +11,10 @@
 namespace laneops::products {
 namespace {
 
-Dims LastTwo(const Dims& dims) { return {dims[dims.size() - 2], dims.back()}; }
-View MatrixOf(const View& view) { return {view.dtype, LastTwo(view.shape), LastTwo(view.strides)}; }
+LANEOPS_ONE_COPY Dims LastTwo(const Dims& dims) { return {dims[dims.size() - 2], dims.back()}; }
+LANEOPS_ONE_COPY View MatrixOf(const View& view) { return {view.dtype, LastTwo(view.shape), LastTwo(view.strides)}; }
 
-Box BoxOf(IndexRange rows, IndexRange columns, bool swaps = false) {
+LANEOPS_ONE_COPY Box BoxOf(IndexRange rows, IndexRange columns, bool swaps = false) {
   if (swaps) std::swap(rows, columns);
   return {{static_cast<int64_t>(rows.first), static_cast<int64_t>(columns.first)},
           {static_cast<int64_t>(rows.count), static_cast<int64_t>(columns.count)}};

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "ops/products/code_kernels.h"
 #include "ops/products/plans.h"
 
 namespace laneops::products {
@@ -14,7 +15,7 @@ void SwapLastTwo(Dims& dims) {
 }
 
 // A factor is read along its last axis, which should be the one that is closer in memory. A packed one must be.
-Factor InMemoryOrder(Factor factor) {
+LANEOPS_ONE_COPY Factor InMemoryOrder(Factor factor) {
   const auto [down, across] = Pair::Of(factor.values.strides);
   const bool is_column_major =
       IsPacked(factor.values.dtype) ? down == 1 || across > 1 : down != 0 && std::abs(down) < std::abs(across);
@@ -76,9 +77,10 @@ PlanPtr PlanProduct(const Product& product, int threads) {
   if (IsSmall(product)) return PlanSmall(product, threads);
   const Product ordered = {InMemoryOrder(product.a), InMemoryOrder(product.b), product.bias, product.out,
                            product.dtype};
-  const Product wide = ordered.m() > ordered.n() ? ordered.Transposed() : ordered;
+  const bool has_few_columns = ordered.n() < ordered.m() && ordered.n() <= kFewLines;
+  const Product wide = has_few_columns ? ordered.Transposed() : ordered;
   if (SuitsCodeDots(wide)) return PlanCodeDots(wide, threads);
-  if (SuitsCodeTiles(ordered)) return PlanCodeTiles(ordered, threads);
+  if (kHasCodeTiles && SuitsCodeTiles(ordered)) return PlanCodeTiles(ordered, threads);
   return PlanGemm(ordered, threads);
 }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/arithmetic.h"
 #include "core/view.h"
 #include "ops/quantization/blocks.h"
 #include "runtime/plan.h"
@@ -23,7 +24,7 @@ void TransposeMatrices(View& view);
 
 // The last two of a shape, strides or a block.
 struct Pair {
-  static Pair Of(const Dims& dims) { return {dims[dims.size() - 2], dims.back()}; }
+  LANEOPS_ONE_COPY static Pair Of(const Dims& dims) { return {dims[dims.size() - 2], dims.back()}; }
   Pair SwappedIf(bool swaps) const { return swaps ? Pair{columns, rows} : *this; }
 
   int64_t rows;
@@ -33,7 +34,7 @@ struct Pair {
 // One side of a product: matrices whose lines each meet every line of the other side.
 struct Factor {
   // Of a shape, strides or a block: first across the lines, then along them.
-  Pair ByLines(const Dims& dims) const { return Pair::Of(dims).SwappedIf(lines_are_columns); }
+  LANEOPS_ONE_COPY Pair ByLines(const Dims& dims) const { return Pair::Of(dims).SwappedIf(lines_are_columns); }
   size_t lines() const { return static_cast<size_t>(ByLines(values.shape).rows); }
   size_t depth() const { return static_cast<size_t>(ByLines(values.shape).columns); }
 

@@ -29,7 +29,7 @@ std::byte* MatrixAt(const View& view, std::byte* origin, const Dims& position) {
   return origin + (offset * BitsOf(view.dtype) / 8);
 }
 
-FactorOrigins MatricesAt(const Factor& factor, const Origins& origins, Dims position) {
+LANEOPS_ONE_COPY FactorOrigins MatricesAt(const Factor& factor, const Origins& origins, Dims position) {
   const std::byte* const values = MatrixAt(factor.values, origins[factor.slot], position);
   for (int axis = 0; axis < position.size(); ++axis) position[axis] /= factor.block[axis];
   return {values, MatrixAt(factor.scales, origins[factor.slot + 1], position),
@@ -41,7 +41,7 @@ struct Window {
   std::byte* origin;
 };
 
-Window WindowOf(const View& view, std::byte* matrix, IndexRange rows, IndexRange columns) {
+LANEOPS_ONE_COPY Window WindowOf(const View& view, std::byte* matrix, IndexRange rows, IndexRange columns) {
   const auto [down, across] = Pair::Of(view.strides);
   const int64_t offset = (static_cast<int64_t>(rows.first) * down) + (static_cast<int64_t>(columns.first) * across);
   return {{view.dtype, {static_cast<int64_t>(rows.count), static_cast<int64_t>(columns.count)}, {down, across}},
@@ -50,7 +50,7 @@ Window WindowOf(const View& view, std::byte* matrix, IndexRange rows, IndexRange
 
 }  // namespace
 
-IndexRange ProductPlan::Shares::operator[](size_t index) const {
+LANEOPS_ONE_COPY IndexRange ProductPlan::Shares::operator[](size_t index) const {
   const auto start = [this](uint64_t i) {
     return i == count ? total : static_cast<size_t>(total / kPartUnit * i / count) * kPartUnit;
   };

@@ -17,7 +17,7 @@ void InsertAxis(View& view, int axis) {
 }
 
 // A vector becomes one row.
-Factor WithRank(Factor factor, int rank) {
+LANEOPS_ONE_COPY Factor WithRank(Factor factor, int rank) {
   if (IsVector(factor)) factor.lines_are_columns = false;
   while (factor.block.size() < rank) {
     factor.block.insert(0, 1);
@@ -28,7 +28,7 @@ Factor WithRank(Factor factor, int rank) {
   return factor;
 }
 
-Factor WithBatch(const Factor& own, const Dims& batch) {
+LANEOPS_ONE_COPY Factor WithBatch(const Factor& own, const Dims& batch) {
   Factor factor = WithRank(own, batch.size() + 2);
   for (int axis = 0; axis < batch.size(); ++axis) {
     if (factor.values.shape[axis] != 1) continue;
@@ -77,7 +77,7 @@ ProductShape::ProductShape(Check& check, const char* a_name, const Factor& a, co
   if (!IsVector(b)) dims_.push_back(n);
 }
 
-View ProductShape::WithMatrices(View result) const {
+LANEOPS_ONE_COPY View ProductShape::WithMatrices(View result) const {
   if (IsVector(a_)) InsertAxis(result, batch_.size());
   if (IsVector(b_)) InsertAxis(result, batch_.size() + 1);
   return result;

@@ -16,101 +16,109 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 namespace {
 
-// A vector whose lanes lie `stride` bytes apart.
-template <class D>
-HWY_INLINE hn::Vec<D> ReadStrided(D d, const std::byte* from, ptrdiff_t stride) {
-  using T = hn::TFromD<D>;
-  constexpr auto kLanes = static_cast<ptrdiff_t>(hn::MaxLanes(D()));
-  if constexpr (kLanes * sizeof(T) > 16) {
-    const hn::Half<D> half;
-    return hn::Combine(d, ReadStrided(half, from + (kLanes / 2 * stride), stride), ReadStrided(half, from, stride));
-  } else {
-    const auto lane = [&](ptrdiff_t i) { return Read<T>(from + (std::min(i, kLanes - 1) * stride)); };
-    if constexpr (sizeof(T) == 8) {
-      return hn::Dup128VecFromValues(d, lane(0), lane(1));
-    } else {
-      return hn::Dup128VecFromValues(d, lane(0), lane(1), lane(2), lane(3));
-    }
-  }
-}
-
 constexpr ptrdiff_t kRows = SmallKernels::kTileRows;
 
-// One tile of each of the matrices [index, end), which finds its addresses only once.
-template <size_t kVectors, class D>
-HWY_INLINE void MultiplyTiles(D d, const SmallProducts p, const SmallOrigins at, ptrdiff_t index, ptrdiff_t end,
-                              ptrdiff_t row, ptrdiff_t column) {
-  using T = hn::TFromD<D>;
-  using V = hn::Vec<D>;
-  constexpr auto kLanes = static_cast<ptrdiff_t>(hn::MaxLanes(D()));
-  constexpr ptrdiff_t kSize = sizeof(T);
-  const auto row_of = [&](const SmallStrides& strides, size_t i) {
-    return (index * strides.matrix) + (std::min<ptrdiff_t>(row + i, p.m - 1) * strides.row);
-  };
-  const auto element_of = [&](const SmallStrides& strides, size_t i, ptrdiff_t j) {
-    return row_of(strides, i) + ((column + (j * kLanes)) * kSize);
-  };
-  for (; index < end; ++index) {
+// The same tile of `p.count` matrices, which finds its addresses only once. It has `p.m` rows, and repeats the last of
+// them if they are few. The rows of b are contiguous.
+template <class T, size_t kLanes, size_t kVectors>
+void MultiplyTiles(const SmallProducts& given, const SmallOrigins& origins) {
+  const hn::CappedTag<T, kLanes> d;
+  using V = hn::Vec<decltype(d)>;
+  constexpr size_t kBytes = kLanes * sizeof(T);
+  const SmallProducts p = given;
+  const SmallOrigins at = origins;
+  for (ptrdiff_t index = 0; index < static_cast<ptrdiff_t>(p.count); ++index) {
+    const auto row_of = [&](const SmallStrides& strides, size_t i) {
+      return (index * strides.matrix) + (static_cast<ptrdiff_t>(std::min(i, p.m - 1)) * strides.row);
+    };
     V sums[kRows][kVectors];
     ForEachSum(sums, [&](V& sum, size_t /*i*/, size_t /*j*/) HWY_ATTR { sum = hn::Zero(d); });
-    const auto accumulate = [&](auto read_b) LANEOPS_INLINED {
-      HWY_UNROLL(1)
-      for (ptrdiff_t k = 0; k < static_cast<ptrdiff_t>(p.k); ++k) {
-        const std::byte* const b = at.b + (index * p.b.matrix) + (column * p.b.column) + (k * p.b.row);
-        ForEachSum(sums, [&](V& sum, size_t i, ptrdiff_t j) LANEOPS_INLINED {
-          sum = Fma(hn::Set(d, Read<T>(at.a + row_of(p.a, i) + (k * p.a.column))), read_b(b, j * kLanes), sum);
-        });
-      }
-    };
-    if (kLanes == 1 || p.b.column == kSize) {
-      accumulate([&](const std::byte* b, ptrdiff_t j) LANEOPS_INLINED { return ReadVector(d, b + (j * kSize)); });
-    } else {
-      accumulate([&](const std::byte* b, ptrdiff_t j)
-                     LANEOPS_INLINED { return ReadStrided(d, b + (j * p.b.column), p.b.column); });
+    HWY_UNROLL(1)
+    for (ptrdiff_t k = 0; k < static_cast<ptrdiff_t>(p.k); ++k) {
+      const std::byte* const b = at.b + (index * p.b.matrix) + (k * p.b.row);
+      ForEachSum(sums, [&](V& sum, size_t i, size_t j) HWY_ATTR {
+        sum = Fma(hn::Set(d, Read<T>(at.a + row_of(p.a, i) + (k * p.a.column))), ReadVector(d, b + (j * kBytes)), sum);
+      });
     }
     if (at.bias != nullptr) {
-      ForEachSum(
-          sums, [&](V& sum, size_t i, size_t j) HWY_ATTR { sum += ReadVector(d, at.bias + element_of(p.bias, i, j)); });
+      ForEachSum(sums, [&](V& sum, size_t i, size_t j)
+                           HWY_ATTR { sum += ReadVector(d, at.bias + row_of(p.bias, i) + (j * kBytes)); });
     }
-    ForEachSum(sums, [&](V sum, size_t i, size_t j) HWY_ATTR { WriteVector(sum, at.c + element_of(p.c, i, j)); });
-  }
-}
-
-// Tiles at the edges overlap the others, or repeat their last row.
-template <class T, size_t kLanes, size_t kVectors>
-void MultiplySmall(const SmallProducts& p, const SmallOrigins& origins) {
-  constexpr ptrdiff_t kGroup = 32;
-  constexpr ptrdiff_t kWidth = kLanes * kVectors;
-  const auto count = static_cast<ptrdiff_t>(p.count);
-  const auto last_column = static_cast<ptrdiff_t>(p.n) - kWidth;
-  for (ptrdiff_t first = 0; first < count; first += kGroup) {
-    for (ptrdiff_t row = 0; row < static_cast<ptrdiff_t>(p.m); row += kRows) {
-      for (ptrdiff_t column = 0;; column = std::min(column + kWidth, last_column)) {
-        MultiplyTiles<kVectors>(hn::CappedTag<T, kLanes>(), p, origins, first, std::min(first + kGroup, count), row,
-                                column);
-        if (column == last_column) break;
-      }
-    }
+    ForEachSum(sums,
+               [&](V sum, size_t i, size_t j) HWY_ATTR { WriteVector(sum, at.c + row_of(p.c, i) + (j * kBytes)); });
   }
 }
 
 // The widest tile that fits in a row.
 template <class T, size_t kLanes = hn::MaxLanes(hn::ScalableTag<T>()), size_t kVectors = 2>
-SmallKernels::Multiply KernelFor(size_t n) {
+SmallTile TileFor(size_t n) {
   if constexpr (kLanes > 1) {
-    if (n < kLanes * kVectors) return KernelFor<T, kLanes * kVectors / 2, 1>(n);
+    if (n < kLanes * kVectors) return TileFor<T, kLanes * kVectors / 2, 1>(n);
   }
-  return MultiplySmall<T, kLanes, kVectors>;
+  return {MultiplyTiles<T, kLanes, kVectors>, sizeof(T), kLanes * kVectors};
 }
 
-SmallKernels::Multiply Select(DType dtype, size_t n) {
-  return dtype == kFloat32 ? KernelFor<float>(n) : KernelFor<double>(n);
+SmallTile Select(DType dtype, size_t n) { return dtype == kFloat32 ? TileFor<float>(n) : TileFor<double>(n); }
+
+// Copies `count` matrices of b, so that they have no gaps.
+template <size_t kSize>
+void Gather(const SmallProducts& given, const std::byte* b, size_t count, std::byte* to) {
+  const SmallProducts p = given;
+  for (; count > 0; --count, b += p.b.matrix) {
+    for (ptrdiff_t k = 0; k < static_cast<ptrdiff_t>(p.k); ++k) {
+      HWY_UNROLL(1)
+      for (ptrdiff_t j = 0; j < static_cast<ptrdiff_t>(p.n); ++j, to += kSize) {
+        hwy::CopyBytes<kSize>(b + (k * p.b.row) + (j * p.b.column), to);
+      }
+    }
+  }
+}
+
+// Tiles at the edges overlap the others.
+void Multiply(const SmallTile& tile, const SmallProducts& p, const SmallOrigins& at) {
+  constexpr size_t kGatheredElements = SmallKernels::kMaxSide * SmallKernels::kMaxSide;
+  constexpr size_t kGroup = 64;
+  HWY_ALIGN std::byte gathered[kGatheredElements * sizeof(double)];
+  const auto size = static_cast<ptrdiff_t>(tile.size);
+  const bool gathers = p.b.column != size && tile.columns > 1;
+  const size_t group = gathers && p.count > 1 && p.b.matrix != 0 ? kGatheredElements / (p.k * p.n) : kGroup;
+  const auto last_row = std::max<ptrdiff_t>(static_cast<ptrdiff_t>(p.m) - kRows, 0);
+  const auto last_column = static_cast<ptrdiff_t>(p.n - tile.columns);
+  SmallProducts tiles = p;
+  for (size_t first = 0; first < p.count; first += group) {
+    const auto index = static_cast<ptrdiff_t>(first);
+    const std::byte* b = at.b + (index * p.b.matrix);
+    tiles.count = std::min(group, p.count - first);
+    if (gathers) {
+      const bool is_shared = p.b.matrix == 0;
+      if (first == 0 || !is_shared) {
+        (size == sizeof(float) ? Gather<sizeof(float)> : Gather<sizeof(double)>)(p, b, is_shared ? 1 : tiles.count,
+                                                                                 gathered);
+      }
+      b = gathered;
+      const ptrdiff_t pitch = static_cast<ptrdiff_t>(p.n) * size;
+      tiles.b = {is_shared ? 0 : static_cast<ptrdiff_t>(p.k) * pitch, pitch, size};
+    }
+    for (ptrdiff_t row = 0;; row = std::min(row + kRows, last_row)) {
+      for (ptrdiff_t column = 0;; column = std::min(column + static_cast<ptrdiff_t>(tile.columns), last_column)) {
+        const auto offset_in = [&](const SmallStrides& strides) {
+          return (index * strides.matrix) + (row * strides.row);
+        };
+        tile.multiply(tiles, {at.a + offset_in(p.a), b + (column * tiles.b.column),
+                              at.bias == nullptr ? nullptr : at.bias + offset_in(p.bias) + (column * size),
+                              at.c + offset_in(p.c) + (column * size)});
+        if (column == last_column) break;
+      }
+      if (row == last_row) break;
+    }
+  }
 }
 
 }  // namespace
 
 const SmallKernels* SmallTable() {
-  static constexpr SmallKernels kTable = {.most_work = HWY_MAX_BYTES * size_t{512}, .select = Select};
+  static constexpr SmallKernels kTable = {
+      .most_work = HWY_MAX_BYTES * size_t{512}, .select = Select, .multiply = Multiply};
   return &kTable;
 }
 

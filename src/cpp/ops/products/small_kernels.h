@@ -33,6 +33,13 @@ struct SmallOrigins {
   std::byte* c;
 };
 
+// The kernel for a few rows and columns.
+struct SmallTile {
+  void (*multiply)(const SmallProducts& products, const SmallOrigins& origins);
+  size_t size;  // of an element
+  size_t columns;
+};
+
 struct SmallKernels {
   static const SmallKernels& Get();
 
@@ -41,12 +48,11 @@ struct SmallKernels {
 
   static constexpr size_t kTileRows = 4;
 
-  using Multiply = void (*)(const SmallProducts& products, const SmallOrigins& origins);
-
   // The multiply-adds of a product from which on Gemm is quicker.
   size_t most_work;
   // For float32 or float64, and `n` columns.
-  Multiply (*select)(DType dtype, size_t n);
+  SmallTile (*select)(DType dtype, size_t n);
+  void (*multiply)(const SmallTile& tile, const SmallProducts& products, const SmallOrigins& origins);
 };
 
 }  // namespace laneops

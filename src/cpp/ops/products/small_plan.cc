@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
 
+#include "core/arithmetic.h"
 #include "loops/batch.h"
 #include "loops/transfer.h"
 #include "ops/products/plans.h"
 #include "ops/products/small_kernels.h"
-#include "simd/move_kernels.h"
 
 namespace laneops::products {
 namespace {
@@ -16,9 +16,6 @@ constexpr Slot kSlots[kRoleCount] = {kOut, kA, kB, kBias};
 // Of each operand that is cast or copied for the kernel, at a time.
 constexpr int64_t kStagedElements = kFewLines * SmallKernels::kMaxSide;
 
-// Where the rows of b are not contiguous.
-constexpr size_t kMostGatheredWork = 2048;
-
 // Doubles hold every sum of bytes exactly.
 DType KernelDTypeOf(const Product& p) { return p.dtype == kInt32 ? kFloat64 : p.dtype; }
 
@@ -27,13 +24,13 @@ bool NeedsStaging(const View& view, Role role, DType dtype) {
   return IsPresent(view) && (view.dtype != dtype || (needs_rows && view.strides.back() != 1));
 }
 
-View ViewOf(const Matrices& run, int64_t count) {
+LANEOPS_ONE_COPY View ViewOf(const Matrices& run, int64_t count) {
   const auto size = static_cast<int64_t>(SizeOf(run.dtype));
   return {
       run.dtype, {count, run.rows, run.columns}, {run.stride / size, run.row_stride / size, run.column_stride / size}};
 }
 
-SmallStrides StridesOf(const Matrices& run) {
+LANEOPS_ONE_COPY SmallStrides StridesOf(const Matrices& run) {
   return {static_cast<ptrdiff_t>(run.stride), static_cast<ptrdiff_t>(run.row_stride),
           static_cast<ptrdiff_t>(run.column_stride)};
 }
@@ -43,7 +40,7 @@ class SmallPlan final : public Plan {
   SmallPlan(const Product& p, const View& b, int threads)
       : batch_({&p.out, &p.a.values, &b, IsPresent(p.bias) ? &p.bias : nullptr}, p.batch_rank()),
         dtype_(KernelDTypeOf(p)),
-        multiply_(SmallKernels::Get().select(dtype_, p.n())),
+        tile_(kernels_.select(dtype_, p.n())),
         first_{1,
                p.m(),
                p.n(),
@@ -63,12 +60,12 @@ class SmallPlan final : public Plan {
     const double work = static_cast<double>(p.m()) * static_cast<double>(p.n() * p.k());
     batch_.DivideThreads(work, threads);
     batch_.Schedule(work);
-    is_one_call_ = group_ == 0 && batch_.count() == 1 && p.m() <= 4 * SmallKernels::kTileRows;
+    is_one_call_ = group_ == 0 && batch_.count() == 1;
   }
 
   void Run(const Origins& origins, std::byte* workspace) const override {
     if (!is_one_call_) return RunBatch(origins, workspace);
-    multiply_(first_, {origins[kA], origins[kB], origins[kBias], origins[kOut]});
+    Multiply(first_, {origins[kA], origins[kB], origins[kBias], origins[kOut]});
   }
 
   int64_t workspace_size() const override { return batch_.workers() * scratch_.size(); }
@@ -106,30 +103,25 @@ class SmallPlan final : public Plan {
 
   // A tall matrix is quicker as a batch of tiles, and then its last rows, which may overlap them.
   void Multiply(SmallProducts p, SmallOrigins at) const {
-    alignas(kMaxVectorBytes) std::byte rows_of_b[SmallKernels::kMaxSide * SmallKernels::kMaxSide * sizeof(double)];
     if (p.count == 1 && p.m > SmallKernels::kTileRows) {
-      const auto size = static_cast<ptrdiff_t>(SizeOf(dtype_));
-      if (p.b.column != size) {
-        const ptrdiff_t pitch = static_cast<ptrdiff_t>(p.n) * size;
-        MoveKernels::Get().items(at.b, rows_of_b, {SizeOf(dtype_), {p.n, p.b.column, size}, {p.k, p.b.row, pitch}});
-        at.b = rows_of_b;
-        p.b = {0, pitch, size};
-      }
       constexpr ptrdiff_t kRows = SmallKernels::kTileRows;
       const auto last = static_cast<ptrdiff_t>(p.m) - kRows;
       const size_t tiles = (p.m - 1) / kRows;
       p.m = kRows;
-      multiply_(p, {at.a + (last * p.a.row), at.b, at.bias + (last * p.bias.row), at.c + (last * p.c.row)});
+      kernels_.multiply(tile_, p,
+                        {at.a + (last * p.a.row), at.b, at.bias == nullptr ? nullptr : at.bias + (last * p.bias.row),
+                         at.c + (last * p.c.row)});
       p.count = tiles;
       p.b.matrix = 0;
       for (SmallStrides* strides : {&p.a, &p.bias, &p.c}) strides->matrix = kRows * strides->row;
     }
-    multiply_(p, at);
+    kernels_.multiply(tile_, p, at);
   }
 
+  const SmallKernels& kernels_ = SmallKernels::Get();
   Batch batch_;
   DType dtype_;
-  SmallKernels::Multiply multiply_;
+  SmallTile tile_;
   SmallProducts first_;
   bool is_one_call_;
   WorkspaceLayout scratch_;                       // starts with Transfer's
@@ -145,9 +137,8 @@ bool IsSmall(const Product& p) {
   const bool may_wrap = p.dtype == kInt32 && IsPresent(p.bias);
   if (!is_plain(p.a) || !is_plain(p.b) || IsComplex(p.dtype) || may_wrap) return false;
   if (p.k() == 0 || std::max(p.k(), p.n()) > SmallKernels::kMaxSide) return false;
-  const bool has_rows = p.b.ByLines(p.b.values.strides).rows <= 1;
-  if (p.m() <= kFewLines)
-    return p.m() * p.n() * p.k() <= (has_rows ? SmallKernels::Get().most_work : kMostGatheredWork);
+
+  if (p.m() <= kFewLines) return p.m() * p.n() * p.k() <= SmallKernels::Get().most_work;
   // Any number of rows, if they are too short to fill a tile.
   return p.n() < 16 && p.k() < (p.n() > 2 ? 17 : 8) && !NeedsStaging(p.a.values, kLeft, p.dtype) &&
          !NeedsStaging(p.b.values, kRight, p.dtype) && !NeedsStaging(p.bias, kAddend, p.dtype) &&
