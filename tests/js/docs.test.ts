@@ -49,3 +49,11 @@ test("the embeddings shrink to about a quarter, with small errors", async () => 
   expect(packed.map((bytes) => Math.round(full / bytes))).toEqual([4, 4]);
   expect(output).toMatch(/^int8: .* error 0\.\d+%\nfloat8_e4m3fn: .* error [12]\.\d+%$/m);
 });
+
+test("rescoring with int8 wins back the recall that bits lose", async () => {
+  const lines = (await runExample("search")).matchAll(/recall ([\d.]+), (\d+) bytes, [\d.]+ ms/g);
+  const [floats, bits, rescored] = Array.from(lines, ([, recall, bytes]) => ({ recall: +recall, bytes: +bytes }));
+  expect(floats.bytes / bits.bytes).toBeGreaterThan(25);
+  expect(bits.recall).toBeLessThan(0.6);
+  expect(rescored.recall).toBeGreaterThan(0.95);
+});

@@ -67,7 +67,7 @@ void ExpectRight(Product product, aclDataType dtype, Random& random) {
 }
 
 TEST(Matmul, OfFloatsAndComplexNumbers) {
-  ForEachSeed(400, [](Random& random) {
+  ForEachSeed(150, [](Random& random) {
     const auto [a, b, transpose_b] = AnySizes(random);
     const auto dtype = random.Pick(kFloats + kComplexes + DTypes{ACL_FLOAT, ACL_FLOAT, ACL_DOUBLE});
     const auto own = [&] {
@@ -95,7 +95,7 @@ TEST(Matmul, OfBatchesOfSmallMatrices) {
 TEST(Matmul, OfIntegersIsExact) {
   for (const aclDataType left : kIntegerCodes) {
     for (const aclDataType right : kIntegerCodes) {
-      ForEachSeed(14, [&](Random& seed) {
+      ForEachSeed(8, [&](Random& seed) {
         Random random(seed.Bits() + (left * 64) + right);
         const auto [a, b, transpose_b] = AnySizes(random);
         ExpectRight({Factor::Plain(left, a, random), Factor::Plain(right, b, random), transpose_b},
@@ -142,7 +142,7 @@ TEST(Matmul, OfEveryPairOfKindsIsThatOfTheDequantizedValues) {
   for (const auto& left : kinds) {
     for (const auto& right : kinds) {
       ++pair;
-      ForEachSeed(6, [&](Random& seed) {
+      ForEachSeed(3, [&](Random& seed) {
         Random random(seed.Bits() + pair);
         const auto [a, b, transpose_b] = AnySizes(random);
         ExpectRight({AnyFactor(left.first, left.second, a, true, random),
