@@ -35,7 +35,7 @@ inline constexpr double kMixedUnits = 16;
 inline constexpr double kWideCondition = 0x1p28;
 
 // The matrices of side 2 to 4 that one call of their kernel takes.
-inline constexpr int64_t kTinyGroup = 64;
+inline constexpr int64_t kTinyGroup = 192;
 
 // Bits. A tall matrix is cut into row blocks, which go in lanes up to this many columns. They are then this many times
 // as tall as wide, or more if a group would take less than kLaneBlockBytes; half of that is still worth while, and a

@@ -73,30 +73,34 @@ void SolveInLanes(const LaneTask& task) {
   SubstituteBack(a, b, x);
 }
 
-template <class N>
+// kSide, unless it is 0, is the side. Loops then unroll, and leave the next group room to overlap with this one.
+template <class N, size_t kSide = 0, class T = typename N::T>
 void CholeskyInLanes(const LaneTask& task) {
-  const Lanes<N> a(task.operands[0]);
-  const Lanes<N> l(task.operands[1]);
-  const size_t n = a.rows;
-  for (size_t j = 0; j < n; ++j) {
-    N reciprocal = N::Both(0);
-    for (size_t i = j; i < n; ++i) {
-      N rest = a(i, j);
-      HWY_UNROLL(1)
-      for (size_t k = 0; k < j; ++k) rest = rest.MinusProduct(a(i, k), a(j, k).Conjugate());
-      if (i > j) {
-        rest.Scaled(reciprocal).Store(a.At(i, j));
-        continue;
-      }
-      const N root = UsableAsPivot(SquareRoot(rest.RealInBoth()));
-      reciprocal = N::Both(1).Over(root);
-      root.Real().Store(a.At(j, j));
-    }
+  const size_t n = kSide > 0 ? kSide : task.operands[0].rows;
+  if constexpr (kSide == 0 && !N::kComplex && !HWY_ARCH_WASM) {
+    if (n == 3) return CholeskyInLanes<N, 3>(task);
+    if (n == 4) return CholeskyInLanes<N, 4>(task);
   }
-  // Whatever went wrong has reached the last pivot.
-  const N zero = (a(n - 1, n - 1) - a(n - 1, n - 1)).RealInBoth();
+  const Lanes<N> a(reinterpret_cast<T*>(task.operands[0].data), n, n);
+  const Lanes<N> l(reinterpret_cast<T*>(task.operands[1].data), n, n);
+  // NaN once a root has been zero or not finite.
+  N zero = N::Both(0);
+  HWY_UNROLL(kSide > 0 ? 4 : 1)
+  for (size_t j = 0; j < n; ++j) {
+    const auto rest_of = [&](size_t i) HWY_ATTR {
+      N rest = a(i, j);
+      HWY_UNROLL(kSide > 0 ? 4 : 1)
+      for (size_t k = 0; k < j; ++k) rest = rest.MinusProduct(a(i, k), a(j, k).Conjugate());
+      return rest;
+    };
+    const N root = SquareRoot(rest_of(j).RealInBoth());
+    const N reciprocal = N::Both(1).Over(root);
+    zero = zero + root.Scaled(reciprocal).Scaled(zero);
+    root.Real().Store(a.At(j, j));
+    for (size_t i = j + 1; i < n; ++i) rest_of(i).Scaled(reciprocal).Store(a.At(i, j));
+  }
   for (size_t i = 0; i < n; ++i) {
-    HWY_UNROLL(1)
+    HWY_UNROLL(kSide > 0 ? 4 : 1)
     for (size_t j = 0; j < n; ++j) (j <= i ? a(i, j) + zero : zero).Store(l.At(i, j));
   }
 }

@@ -35,23 +35,27 @@ LANEOPS_INLINE_IF_NATIVE void TransposeGroup(std::byte* dense, ptrdiff_t stride,
   constexpr ptrdiff_t kBreadth = kMoveVectorBytes / sizeof(T);
   constexpr ptrdiff_t kGroup = N::kComplex ? N::kSize / 2 : N::kSize;
   constexpr ptrdiff_t kLaneStride = kGroup * sizeof(T);
-  HWY_UNROLL(HWY_ARCH_WASM ? 1 : 2)
-  for (size_t next = 0; next < reals; next += kBreadth) {
-    // The last squares overlap those before them.
-    const size_t real = HWY_MIN(next, reals - kBreadth);
-    HWY_UNROLL(2)
-    for (ptrdiff_t matrix = 0; matrix < kGroup; matrix += kLanes<T>) {
-      std::byte* const in_rows = dense + matrix * stride + real * sizeof(T);
-      std::byte* const in_lanes = lanes + real * kLaneStride + matrix * sizeof(T);
-      if constexpr (kPacks) {
-        TransposeSquares<T, Bytes>(in_rows, stride, in_lanes, kLaneStride);
-      } else {
-        Vec<T> rows[kBreadth];
-        for (ptrdiff_t i = 0; i < kBreadth; ++i)
-          rows[i] = hn::BitCast(Tag<T>(), LoadBytes(Bytes(), in_lanes + i * kLaneStride));
-        PerfectShuffle<std::countr_zero(size_t{kBreadth})>(rows);
-        for (ptrdiff_t i = 0; i < kBreadth; ++i)
-          StoreBlocks(hn::BitCast(Bytes(), rows[i]), in_rows + i * stride, kBreadth * stride);
+  // More matrices at once than this could evict each other from the cache.
+  constexpr ptrdiff_t kAtOnce = HWY_MAX(ptrdiff_t{kLanes<T>}, HWY_MIN(kGroup, 8));
+  for (ptrdiff_t first = 0; first < kGroup; first += kAtOnce) {
+    HWY_UNROLL(HWY_ARCH_WASM ? 1 : 2)
+    for (size_t next = 0; next < reals; next += kBreadth) {
+      // The last squares overlap those before them.
+      const size_t real = HWY_MIN(next, reals - kBreadth);
+      HWY_UNROLL(2)
+      for (ptrdiff_t matrix = first; matrix < first + kAtOnce; matrix += kLanes<T>) {
+        std::byte* const in_rows = dense + matrix * stride + real * sizeof(T);
+        std::byte* const in_lanes = lanes + real * kLaneStride + matrix * sizeof(T);
+        if constexpr (kPacks) {
+          TransposeSquares<T, Bytes>(in_rows, stride, in_lanes, kLaneStride);
+        } else {
+          Vec<T> rows[kBreadth];
+          for (ptrdiff_t i = 0; i < kBreadth; ++i)
+            rows[i] = hn::BitCast(Tag<T>(), LoadBytes(Bytes(), in_lanes + i * kLaneStride));
+          PerfectShuffle<std::countr_zero(size_t{kBreadth})>(rows);
+          for (ptrdiff_t i = 0; i < kBreadth; ++i)
+            StoreBlocks(hn::BitCast(Bytes(), rows[i]), in_rows + i * stride, kBreadth * stride);
+        }
       }
     }
   }

@@ -18,33 +18,31 @@ namespace linalg {
 
 template <class T, bool kComplex>
 constexpr LinalgKernels::ForDType KernelsFor() {
-  return {};
-}
-
-template <class T, bool kComplex>
-  requires kHasKernels<T, kComplex>
-constexpr LinalgKernels::ForDType KernelsFor() {
   using N = LaneNumber<T, kComplex>;
   static_assert(StripKernels::kRowMultiple % kTileRows == 0 && kWidth<T> / 2 % StripKernels::kRowMultiple == 0);
   constexpr size_t kGroupSize = N::kSize / kParts<kComplex>;
   static_assert(kGroupSize <= kMaxLaneGroup);
-  return {
-      .strips = {.columns = kWidth<T> / kParts<kComplex>,
-                 .row_bytes = kWidth<T> * sizeof(T),
-                 .header_rows = -kExactNorms,
-                 .factor = FactorPanel<T, kComplex>,
-                 .factor_pivoted = FactorPivoted<T, kComplex>,
-                 .take_triangle = TakeTriangle<T, kComplex>,
-                 .prepare = PrepareBlockReflector<T, kComplex>,
-                 .apply = ApplyBlockReflector<T, kComplex>,
-                 .flip_rows = FlipRows<T>},
-      .lanes = {.group_size = kGroupSize,
-                .element_bytes = N::kSize * sizeof(T),
-                .transpose = TransposeGroups<N>,
-                .factor = FactorLanes<N>,
-                .form_q = FormQInLanes<N>,
-                .factor_tiny = kComplex ? nullptr : FactorTiny<T>},
-  };
+  LinalgKernels::ForDType kernels = {};
+  if constexpr (kHasKernels<T, kComplex>) {
+    kernels.strips = {.columns = kWidth<T> / kParts<kComplex>,
+                      .row_bytes = kWidth<T> * sizeof(T),
+                      .header_rows = -kExactNorms,
+                      .factor = FactorPanel<T, kComplex>,
+                      .factor_pivoted = FactorPivoted<T, kComplex>,
+                      .take_triangle = TakeTriangle<T, kComplex>,
+                      .prepare = PrepareBlockReflector<T, kComplex>,
+                      .apply = ApplyBlockReflector<T, kComplex>,
+                      .flip_rows = FlipRows<T>};
+  }
+  if constexpr (kHasLanes<kComplex>) {
+    kernels.lanes = {.group_size = kGroupSize,
+                     .element_bytes = N::kSize * sizeof(T),
+                     .transpose = TransposeGroups<N>,
+                     .factor = FactorLanes<N>,
+                     .form_q = FormQInLanes<N>,
+                     .factor_tiny = kComplex ? nullptr : FactorTiny<T>};
+  }
+  return kernels;
 }
 
 }  // namespace linalg

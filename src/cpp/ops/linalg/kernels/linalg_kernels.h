@@ -94,6 +94,9 @@ struct LaneMove {
 };
 
 struct LaneKernels {
+  // Not for complex dtypes in WebAssembly.
+  bool exist() const { return group_size > 0; }
+
   int group_size;
   int element_bytes;
 

@@ -32,9 +32,11 @@ using Vec = hn::Vec<Tag<T>>;
 template <class T>
 inline constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
 
-// See LinalgKernels::Widened.
+// For the sake of the download, WebAssembly has neither complex64 nor complex numbers in lanes.
 template <class T, bool kComplex>
 inline constexpr bool kHasKernels = !HWY_ARCH_WASM || !kComplex || sizeof(T) == sizeof(double);
+template <bool kComplex>
+inline constexpr bool kHasLanes = !HWY_ARCH_WASM || !kComplex;
 
 // One number per lane. If complex, its two vectors are the real and the imaginary parts. If real, each vector is
 // independent of the others, and more than one hides the latency of the arithmetic.

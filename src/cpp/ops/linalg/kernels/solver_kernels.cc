@@ -27,11 +27,13 @@ constexpr SolverKernels::ForDType SolverKernelsFor() {
     kernels.forward = SubstituteForward<S>;
     kernels.backward = SubstituteBackward<S>;
     kernels.cholesky = CholeskyBlock<S>;
+  }
+  if constexpr (kHasLanes<kComplex>) {
     kernels.solve_lanes = SolveInLanes<N>;
     kernels.cholesky_lanes = CholeskyInLanes<N>;
+    if constexpr (kDouble) kernels.least_squares_lanes = LaneLeastSquares<N>::Run;
   }
   if constexpr (kDouble) {
-    kernels.least_squares_lanes = LaneLeastSquares<N>::Run;
     kernels.column_squares = ColumnSquares;
     kernels.factor_pivoted = CompleteOrthogonal<S>::FactorPivoted;
     kernels.decompose = CompleteOrthogonal<S>::Decompose;

@@ -44,14 +44,15 @@ class LstsqPlan final : public BatchPlan {
         has_covariance_(!batch[kCovariance].empty() && m_ > n_),
         covariance_stride_(covariance_stride),
         triangle_(dtype_, k_, p_, has_covariance_, threads),
-        rows_(dtype_, k_, k_ > 0 ? n_ : 0, p_, true) {
+        rows_(dtype_, k_, k_ > 0 ? n_ : 0, p_, true),
+        attempts_(m_ >= n_ || qr_->state_bytes() / 2 <= rows_.memory_bytes()) {
     Schedule(qr_->problem().work());
     const int64_t rss_columns = batch[kRss].empty() ? 0 : p_;
     const int64_t covariance_side = has_covariance_ ? n_ : 0;
     memory_.Reserve(CopyBytes(dtype_));
     WorkspaceLayout attempt;
-    attempt.Reserve(qr_->state_bytes());
-    qr_scratch_ = attempt.Reserve(qr_->scratch_bytes());
+    attempt.Reserve(attempts_ ? qr_->state_bytes() : 0);
+    qr_scratch_ = attempt.Reserve(attempts_ ? qr_->scratch_bytes() : 0);
     conjugate_ = ReserveMatrix(attempt, dtype_, m_ < n_ && IsComplex(dtype_) ? n_ : 0, p_);
     // The QR of a wide matrix is needed again after the substitution.
     substitution_ = m_ < n_ ? attempt.Reserve(triangle_.scratch_bytes()) : 0;
@@ -67,7 +68,7 @@ class LstsqPlan final : public BatchPlan {
     sums_ = ReserveMatrix(memory_, kFloat64, 2, rss_columns + kRowBlockBytes);
   }
 
-  const char* path() const override { return qr_->path(); }
+  const char* path() const override { return attempts_ ? qr_->path() : "pivoted Householder along rows"; }
 
  private:
   void RunGroup(const Batch::Runs& runs, int64_t /*count*/, std::byte* memory) const override {
@@ -79,7 +80,7 @@ class LstsqPlan final : public BatchPlan {
     if (k_ == 0) {
       Clear(runs[kX]);
       if (rss_columns > 0) Copy(runs[kB], residual, memory);
-    } else if (!(m_ < n_ ? SolveWide(runs, memory) : SolveTall(runs, residual, memory))) {
+    } else if (!(m_ < n_ ? attempts_ && SolveWide(runs, memory) : SolveTall(runs, residual, memory))) {
       const PivotedSystem system =
           m_ < n_ ? rows_.Load(runs[kA], runs[kB], memory + shared_, memory)
                   : rows_.Load(triangle_.R(memory + kept_), triangle_.C(memory + kept_), memory + shared_, memory);
@@ -187,6 +188,7 @@ class LstsqPlan final : public BatchPlan {
   const int64_t covariance_stride_;
   const ProbedTriangle triangle_;
   const PivotedRows rows_;
+  const bool attempts_;  // false if a wide matrix has so few rows that its strips would be mostly padding
   // In the memory, after the scratch of Copy.
   int64_t shared_;  // the first attempt, the second and the covariance take turns here
   int64_t kept_;    // the state of `triangle_`
