@@ -75,6 +75,19 @@ describe.each(BUILDS)("the %s build", async (build) => {
     }
     const [low, high] = [b, { ...b, strides: [-1], offset: b.shape[0] - 1 }];
     expect(valuesOf(ops.clamp(a, { min: low, max: high }))).toEqual(valuesOf(ops.minimum(ops.maximum(a, low), high)));
+    for (const [min, max] of isInteger(dtype)
+      ? [[1, 7]]
+      : [
+          [0, 2],
+          [-0, 2],
+          [-1, -0],
+          [-1, 1],
+          [2, 1],
+          [Number.NaN, 1],
+        ]) {
+      const x = ops.expand(a, [a.shape[0], 9]);
+      expect(valuesOf(ops.clamp(x, { min, max }))).toEqual(valuesOf(ops.minimum(ops.maximum(x, min), max)));
+    }
     expect(valuesOf(ops.where(ops.less(a, b), b, a))).toEqual(everyPair(a, b, (x, y) => [x, y][Number(x < y)]));
   });
 

@@ -3,7 +3,7 @@ import type { HooksByName } from "../arguments/hooks.js";
 import type { Mode } from "../tensors/types.js";
 import type { Binary } from "./binary.js";
 import { LINALG_HOOKS, type Linalg } from "./linalg.js";
-import { MOVEMENT_HOOKS, type Movement } from "./movement.js";
+import type { Movement } from "./movement.js";
 import type { Products } from "./products.js";
 import type { Quantization } from "./quantization.js";
 import { QUANTIZATION_HOOKS } from "./quantization-hooks.js";
@@ -23,4 +23,4 @@ export interface Operators<M extends Mode>
     Linalg<M>,
     Spectral<M> {}
 
-export const HOOKS: HooksByName = { ...MOVEMENT_HOOKS, ...QUANTIZATION_HOOKS, ...LINALG_HOOKS };
+export const HOOKS: HooksByName = { ...QUANTIZATION_HOOKS, ...LINALG_HOOKS };

@@ -1,7 +1,16 @@
 // Operators that move elements without arithmetic.
-import { asIntegers, type HooksByName } from "../arguments/hooks.js";
-import { FLOAT64 } from "../tensors/dtypes.js";
-import type { DType, DTypeOf, Input, Made, MaybeOutput, Mode, OutOption, Returned } from "../tensors/types.js";
+import type {
+  Compressed,
+  CompressedInput,
+  DType,
+  DTypeOf,
+  Input,
+  Made,
+  MaybeOutput,
+  Mode,
+  OutOption,
+  Returned,
+} from "../tensors/types.js";
 import type { Promoted } from "./promotion.js";
 
 /**
@@ -25,6 +34,12 @@ export interface ConcatOptions<D = DType, Out = MaybeOutput> extends TakeOptions
   /** By default that of `out`, else the members' promoted dtype. */
   readonly dtype?: D | undefined;
 }
+
+type CompressedRows<M extends Mode, X extends CompressedInput> = Returned<
+  M,
+  undefined,
+  Compressed<DTypeOf<X["codes"]>, M>
+>;
 
 export interface Movement<M extends Mode> {
   /**
@@ -72,6 +87,13 @@ export interface Movement<M extends Mode> {
     options?: TakeOptions<Out>,
   ): Returned<M, Out, Made<M, DTypeOf<X>>>;
   /**
+   * Some rows of a compressed tensor.
+   *
+   * @example
+   * ops.take(index, [4, 2]);
+   */
+  take<X extends CompressedInput>(x: X, indices: Input, options?: TakeOptions<undefined>): CompressedRows<M, X>;
+  /**
    * Joins tensors that agree in every dimension but one.
    *
    * @example
@@ -81,8 +103,11 @@ export interface Movement<M extends Mode> {
     tensors: readonly X[],
     options?: ConcatOptions<D, Out>,
   ): Returned<M, Out, Made<M, D>>;
+  /**
+   * Joins the rows of compressed tensors that have one dtype and block size.
+   *
+   * @example
+   * index = ops.concat([index, ops.compress(more, { dtype: "int4" })]);
+   */
+  concat<X extends CompressedInput>(tensors: readonly X[], options?: TakeOptions<undefined>): CompressedRows<M, X>;
 }
-
-export const MOVEMENT_HOOKS: HooksByName = {
-  take: { numbers: { indices: (numbers) => asIntegers(numbers, FLOAT64) } },
-};

@@ -5,6 +5,7 @@
 
 #include "loops/axis_order.h"
 #include "loops/shuffle_pattern.h"
+#include "runtime/threads.h"
 #include "simd/move_kernels.h"
 
 namespace laneops {
@@ -15,6 +16,17 @@ constexpr size_t kLongRow = 256;  // bytes that pay for a call
 
 // Whether the axis steps over exactly `size` bytes.
 bool Spans(ptrdiff_t stride, size_t size) { return stride == static_cast<ptrdiff_t>(size); }
+
+// `count` strides of `steps` along `axis`.
+MoveAxis Periods(const MoveAxis& axis, size_t steps, size_t count) {
+  return {count, axis.from * static_cast<ptrdiff_t>(steps), axis.to * static_cast<ptrdiff_t>(steps)};
+}
+
+// Writing a gap back as it was could undo another thread's work.
+bool CanSkipGaps() {
+  const MoveKernels::Gaps gaps = MoveKernels::Get().gaps;
+  return gaps == MoveKernels::Gaps::kUntouched || (gaps == MoveKernels::Gaps::kRewritten && !HasThreads());
+}
 
 }  // namespace
 
@@ -56,6 +68,7 @@ void BoxCopy::ChooseKernel(bool streams) {
     if (TryFill(4 * kMoveVectorBytes) || TryTranspose() || TryChannels() || TryShuffle() || TryFill(kMoveVectorBytes))
       return;
   }
+  if (TryShuffleWithGaps()) return;
   kernel_ = streams && grid_.size >= kLongRow ? MoveKernels::Get().stream : MoveKernels::Get().items;
   grid_.inner = TakeLongLoop();
   grid_.outer = TakeLongLoop();
@@ -132,12 +145,27 @@ bool BoxCopy::TryShuffle() {
       FindShufflePattern(grid_.size, std::span(loops_.data(), static_cast<size_t>(along) + 1), pattern_);
   if (steps == 0) return false;
 
-  const auto scaled = [&](size_t count, size_t factor) {
-    return MoveAxis{count, axis.from * static_cast<ptrdiff_t>(factor), axis.to * static_cast<ptrdiff_t>(factor)};
-  };
-  grid_.inner = scaled(axis.count / steps, steps);
-  grid_.outer = scaled(axis.count % steps == 0 ? 0 : 1, axis.count - steps);
+  periods_ = Periods(axis, steps, axis.count / steps);
+  grid_.outer = Periods(axis, axis.count - steps, axis.count % steps == 0 ? 0 : 1);
   for (int i = 0; i <= along; ++i) loops_.take(0);
+  return true;
+}
+
+// A row of pixels, of which only some channels are written. The last pixel's gap may lie outside the tensor, so it is
+// left to `items` with whatever else does not fill a period.
+bool BoxCopy::TryShuffleWithGaps() {
+  const int along = loops_.size() > 1 && loops_[0].count < kLongLoop ? 1 : 0;
+  if (loops_.empty() || loops_[along].count < kLongRow || grid_.size >= sizeof(float)) return false;
+  const MoveAxis axis = loops_[along];
+  if (axis.to > static_cast<ptrdiff_t>(kMoveVectorBytes) || !CanSkipGaps()) return false;
+  const size_t steps =
+      FindShufflePattern(grid_.size, std::span(loops_.data(), static_cast<size_t>(along) + 1), pattern_);
+  if (steps == 0) return false;
+  periods_ = Periods(axis, steps, (axis.count - 1) / steps);
+  kernel_ = MoveKernels::Get().items;
+  grid_.inner = {axis.count - (periods_.count * steps), axis.from, axis.to};
+  grid_.outer = along == 1 ? loops_.take(0) : MoveAxis{1, 0, 0};
+  loops_.take(0);
   return true;
 }
 
@@ -152,13 +180,14 @@ void BoxCopy::Loop(int depth, const std::byte* from, std::byte* to) const {
     for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(axis.count); ++i) {
       Loop(depth - 1, from + (i * axis.from), to + (i * axis.to));
     }
-  } else if (kernel_ != nullptr) {
-    kernel_(from, to, grid_);
-  } else {
-    const auto shuffle = MoveKernels::Get().shuffle;
-    shuffle(from, to, pattern_, grid_.inner);
-    shuffle(from + grid_.outer.from, to + grid_.outer.to, pattern_, grid_.outer);
+    return;
   }
+  if (periods_.count == 0) return kernel_(from, to, grid_);
+  const auto shuffle = MoveKernels::Get().shuffle;
+  shuffle(from, to, pattern_, periods_);
+  if (kernel_ == nullptr) return shuffle(from + grid_.outer.from, to + grid_.outer.to, pattern_, grid_.outer);
+  const auto done = static_cast<ptrdiff_t>(periods_.count);
+  kernel_(from + (done * periods_.from), to + (done * periods_.to), grid_);
 }
 
 }  // namespace laneops

@@ -38,6 +38,7 @@ class BoxCopy {
   bool TryTranspose();
   bool TryChannels();
   bool TryShuffle();
+  bool TryShuffleWithGaps();
   void Loop(int depth, const std::byte* from, std::byte* to) const;
 
   ptrdiff_t starts_[kEnds] = {};
@@ -47,8 +48,10 @@ class BoxCopy {
   int repeat_ = -1;
   ptrdiff_t block_start_ = 0;
   MoveGrid grid_;
-  // Without a kernel, `pattern_` is shuffled over the periods in grid_.inner, and then once more at grid_.outer.
   MoveKernels::GridKernel kernel_ = nullptr;
+  // `pattern_` is first shuffled over these, if there are any. The kernel does the rest; without one, the pattern is
+  // shuffled once more at grid_.outer.
+  MoveAxis periods_ = {0, 0, 0};
   ShufflePattern pattern_;
 };
 

@@ -54,7 +54,7 @@ class Pipeline {
   };
 
   MoveAxes AxesOf(const Tile& tile, int from, int to, size_t element_size) const;
-  bool Streams(int to) const { return ends_.is_streamed && to != kBuffer; }
+  bool Streams(int to) const { return kCanStream && ends_.is_streamed && to != kBuffer; }
   int gather_target() const { return steps_.empty() && !scatter_ ? ends_.to : kBuffer; }
 
   const Nest& nest_;

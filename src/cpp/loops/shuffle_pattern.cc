@@ -1,6 +1,7 @@
 #include "loops/shuffle_pattern.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <limits>
 
@@ -44,28 +45,39 @@ size_t FindShufflePattern(size_t item_size, std::span<const MoveAxis> axes, Shuf
     step_reach += std::abs(axis.from) * static_cast<ptrdiff_t>(axis.count - 1);
   }
   size_t steps = 1;
+  if (step_size > kLongestPeriod) return 0;
   while (steps * step_size % kMoveVectorBytes != 0 ||
          step_reach + (std::abs(along.from) * static_cast<ptrdiff_t>(steps - 1)) < kVector) {
     steps *= 2;
     if (steps > along.count || steps * step_size > kLongestPeriod) return 0;
   }
 
+  // Where each byte of a period comes from. A gap needs no covering.
   ptrdiff_t sources[kLongestPeriod];
-  size_t size = item_size;
-  for (size_t i = 0; i < size; ++i) sources[i] = static_cast<ptrdiff_t>(i);
+  const size_t size = steps * step_size;
+  for (size_t i = 0; i < size; ++i) sources[i] = i < item_size ? static_cast<ptrdiff_t>(i) : kCovered;
+  size_t items = 1;
+  ptrdiff_t last_byte = sources[item_size - 1];
   for (const MoveAxis& axis : axes) {
     const size_t count = &axis == &along ? steps : axis.count;
-    for (size_t i = size; i < size * count; ++i) sources[i] = sources[i - size] + axis.from;
-    size *= count;
+    const auto stride = static_cast<size_t>(axis.to);
+    for (size_t i = stride; i < std::min(stride * count, size); ++i) {
+      if (sources[i - stride] != kCovered) sources[i] = sources[i - stride] + axis.from;
+    }
+    items *= count;
+    last_byte += std::max<ptrdiff_t>(axis.from, 0) * static_cast<ptrdiff_t>(count - 1);
   }
-  const ptrdiff_t last_load = *std::max_element(sources, sources + size) + 1 - kVector;
+  const ptrdiff_t last_load = last_byte + 1 - kVector;
 
+  pattern.has_gaps = items * item_size < size;
   pattern.vectors = size / kMoveVectorBytes;
   pattern.terms = 0;
   for (size_t i = 0; i < size; i += kMoveVectorBytes) {
     pattern.terms = std::max(pattern.terms, CoverVector(sources + i, last_load, 0, nullptr, nullptr));
     if (pattern.terms * item_size >= kMoveVectorBytes) return 0;
   }
+  const size_t moves = std::has_single_bit(item_size) ? items : 2 * items;
+  if (pattern.has_gaps && moves < 2 * pattern.vectors * (pattern.terms + 1)) return 0;
   if (pattern.vectors * pattern.terms > ShufflePattern::kCapacity) return 0;
   for (size_t i = 0, first = 0; i < size; i += kMoveVectorBytes, first += pattern.terms) {
     CoverVector(sources + i, last_load, pattern.terms, pattern.offsets + first, pattern.indices + first);

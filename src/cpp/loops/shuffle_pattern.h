@@ -9,7 +9,7 @@
 
 namespace laneops {
 
-// `axes` cover a contiguous destination, innermost first, and the pattern repeats along the last of them. Returns how
+// `axes` go through the destination, innermost first, and the pattern repeats along the last of them. Returns how
 // many of its steps make a period, or 0 if shuffles would not beat moving the items one by one. No load reaches
 // outside the range of source bytes that its period uses.
 size_t FindShufflePattern(size_t item_size, std::span<const MoveAxis> axes, ShufflePattern& pattern);

@@ -126,6 +126,14 @@ void Share(int threads, int64_t tasks, const Body& body) {
 
 }  // namespace
 
+bool HasThreads() {
+#ifdef LANEOPS_THREADS
+  return true;
+#else
+  return false;
+#endif
+}
+
 int AvailableProcessors() {
 #if !defined(LANEOPS_THREADS)
   return 1;

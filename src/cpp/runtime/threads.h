@@ -9,6 +9,9 @@ namespace laneops {
 
 inline constexpr int kMaxThreads = 256;
 
+// Whether this build has a pool.
+bool HasThreads();
+
 // The processors that this process may run on, at most kMaxThreads.
 int AvailableProcessors();
 

@@ -237,6 +237,23 @@ struct MiniFloatCodec {
     return hn::Or(codes, hn::IfThenElseZero(hn::RebindMask(DI(), hn::IsNaN(values)), Ints(1 << (kFraction - 1))));
   }
 
+  // The same for two vectors of float16, on x86 and in WebAssembly. Their Min keeps a NaN, which the pack then
+  // saturates to a code beyond all others.
+  static HWY_INLINE VI16 HalfMagnitudeCodes(VF first, VF second) {
+    const hn::RebindToUnsigned<DI16> du;
+    const auto codes = [&](VF values) HWY_ATTR {
+      constexpr int32_t kSmallestNormal = Widened(kSmallestNormalCode);
+      const VF magnitude =
+          hn::Min(FloatsOf(Ints(Widened(kOverflowCode))), hn::And(values, FloatsOf(Ints(kFloatMagnitude))));
+      const auto exponent = hn::BitCast(du, hn::And(BitsOf(magnitude), Ints(kFloatInfinity)));
+      const VI above_smallest = hn::BitCast(DI(), hn::SaturatedSub(exponent, hn::BitCast(du, Ints(kSmallestNormal))));
+      const VI step = hn::Add(above_smallest, Ints(kSmallestNormal + (kShift << kFloatFraction)));
+      return hn::Sub(BitsOf(hn::Add(magnitude, FloatsOf(hn::Add(step, hn::ShiftRight<kShift>(above_smallest))))), step);
+    };
+    const auto packed = hn::BitCast(du, hn::OrderedDemote2To(DI16(), codes(first), codes(second)));
+    return hn::BitCast(DI16(), hn::Min(packed, Constant(du, kOverflowCode + (kSmallestNormalCode / 2))));
+  }
+
   // Decodes a block of float16 by moving its fields, eight at a time, unless it has a subnormal, an infinity or a NaN.
   template <class Put>
   static HWY_INLINE bool TryDecodeOrdinary(const int16_t* in, Put put) {
@@ -303,12 +320,13 @@ struct MiniFloatCodec {
         hn::StoreU(hn::BitCast(d_bits, hn::DemoteTo(hn::Rebind<hwy::float16_t, DF>(), values(i))), d_bits, out + i);
       });
     } else {
+      static_assert(kOverflow == Overflow::kSpecial);
       HWY_UNROLL(2)
       for (size_t i = 0; i < kBlock; i += 2 * kLanes) {
         const VF v0 = values(i);
         const VF v1 = values(i + kLanes);
         const VI16 signs = hn::OrderedDemote2To(d, BitsOf(v0), BitsOf(v1));
-        hn::StoreU(OrSignOf(hn::OrderedDemote2To(d, codes(v0), codes(v1)), signs), d, out + i);
+        hn::StoreU(OrSignOf(HalfMagnitudeCodes(v0, v1), signs), d, out + i);
       }
     }
   }

@@ -215,40 +215,55 @@ MoveKernels::GridKernel Channels(size_t size, size_t count, bool to_packed) {
   return (to_packed ? kChannelKernels<true> : kChannelKernels<false>)[std::countr_zero(size)][count - 2];
 }
 
-// One vector of every period, from kTerms shuffles whose indices stay in registers.
-template <size_t kTerms, bool kAddsToDestination>
+constexpr MoveKernels::Gaps kGaps = [] {
+  if (HWY_ARCH_WASM) return MoveKernels::Gaps::kRewritten;
+  return HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 ? MoveKernels::Gaps::kUntouched : MoveKernels::Gaps::kUnsupported;
+}();
+
+// One vector of every period, from kTerms shuffles whose indices stay in registers. With kKeepsOthers, the bytes that
+// they do not give stay as they are.
+template <size_t kTerms, bool kKeepsOthers>
 void ShufflePass(const std::byte* from, std::byte* to, const ShufflePattern& pattern, size_t first, MoveAxis periods) {
   V16 indices[kTerms];
   ptrdiff_t offsets[kTerms];
+  V16 unused = hn::Set(D16(), ShufflePattern::kNoByte);
   for (size_t term = 0; term < kTerms; ++term) {
     indices[term] = hn::LoadU(D16(), pattern.indices[first + term]);
     offsets[term] = pattern.offsets[first + term];
+    unused = hn::And(unused, indices[term]);
   }
+  const auto is_given = hn::Eq(unused, hn::Zero(D16()));
+  const V16 kept = Opaque(hn::VecFromMask(D16(), hn::Not(is_given)));
   ForEachStep(from, to, periods, [&](const std::byte* source, std::byte* target) HWY_ATTR {
-    V16 bytes = kAddsToDestination ? LoadBytes(D16(), target) : hn::Zero(D16());
+    constexpr bool kIsMasked = kKeepsOthers && kGaps == MoveKernels::Gaps::kUntouched;
+    V16 bytes = kKeepsOthers && !kIsMasked ? hn::And(LoadBytes(D16(), target), kept) : hn::Zero(D16());
     for (size_t term = 0; term < kTerms; ++term) {
       bytes = hn::Or(bytes, hn::TableLookupBytesOr0(LoadBytes(D16(), source + offsets[term]), indices[term]));
     }
-    StoreBytes(bytes, target);
+    if constexpr (kIsMasked) {
+      hn::BlendedStore(bytes, is_given, D16(), reinterpret_cast<uint8_t*>(target));
+    } else {
+      StoreBytes(bytes, target);
+    }
   });
 }
 
+template <bool kKeepsOthers>
+constexpr std::array kShufflePasses = {&ShufflePass<1, kKeepsOthers>, &ShufflePass<2, kKeepsOthers>,
+                                       &ShufflePass<3, kKeepsOthers>, &ShufflePass<4, kKeepsOthers>};
+
 void Shuffle(const std::byte* from, std::byte* to, const ShufflePattern& pattern, const MoveAxis& periods) {
-  constexpr size_t kTermsAtOnce = 4;
-  static constexpr std::array kFirstPass = {&ShufflePass<1, false>, &ShufflePass<2, false>, &ShufflePass<3, false>,
-                                            &ShufflePass<4, false>};
   // All passes over a batch of periods find it in the L1 cache.
   const size_t batch = std::max<size_t>(512 / (pattern.vectors * pattern.terms), 32);
-  const size_t first_terms = ((pattern.terms - 1) % kTermsAtOnce) + 1;
   for (size_t done = 0; done < periods.count; done += batch) {
     const MoveAxis some = {std::min(batch, periods.count - done), periods.from, periods.to};
     const std::byte* const source = from + (static_cast<ptrdiff_t>(done) * periods.from);
     std::byte* target = to + (static_cast<ptrdiff_t>(done) * periods.to);
     for (size_t vector = 0; vector < pattern.vectors; ++vector, target += kMoveVectorBytes) {
-      const size_t first = vector * pattern.terms;
-      kFirstPass[first_terms - 1](source, target, pattern, first, some);
-      for (size_t term = first_terms; term < pattern.terms; term += kTermsAtOnce) {
-        ShufflePass<kTermsAtOnce, true>(source, target, pattern, first + term, some);
+      for (size_t term = 0; term < pattern.terms; term += kShufflePasses<true>.size()) {
+        const auto& passes = pattern.has_gaps || term > 0 ? kShufflePasses<true> : kShufflePasses<false>;
+        passes[std::min(pattern.terms - term, passes.size()) - 1](source, target, pattern,
+                                                                  (vector * pattern.terms) + term, some);
       }
     }
   }
@@ -280,7 +295,8 @@ const MoveKernels* MoveTable() {
       .transpose = &Transpose,
       .channels = &Channels,
       .shuffle = &Shuffle,
-      .stream = HWY_ARCH_X86 ? &Stream : nullptr,
+      .gaps = kGaps,
+      .stream = kCanStream ? &Stream : nullptr,
       .end_stream = &EndStream,
   };
   return &kTable;

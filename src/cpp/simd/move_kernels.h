@@ -8,6 +8,11 @@ namespace laneops {
 
 inline constexpr size_t kMoveVectorBytes = 16;
 inline constexpr size_t kMaxVectorBytes = 64;
+#ifdef __x86_64__
+inline constexpr bool kCanStream = true;
+#else
+inline constexpr bool kCanStream = false;
+#endif
 
 // One loop of a copy. Strides are in bytes.
 struct MoveAxis {
@@ -23,14 +28,15 @@ struct MoveGrid {
   MoveAxis outer;
 };
 
-// Fills a contiguous destination whose source bytes follow a short repeating pattern. Each vector of one period is the
-// union of `terms` byte shuffles, each of its own source vector.
+// Fills a destination whose source bytes follow a short repeating pattern. Each vector of one period is the union of
+// `terms` byte shuffles, each of its own source vector. A byte that none of them gives is a gap.
 struct ShufflePattern {
   static constexpr size_t kCapacity = 64;  // shuffles in a period
   static constexpr uint8_t kNoByte = 0x80;
 
   size_t vectors;
   size_t terms;
+  bool has_gaps;
   ptrdiff_t offsets[kCapacity];
   uint8_t indices[kCapacity][kMoveVectorBytes];
 };
@@ -51,7 +57,9 @@ struct MoveKernels {
   // 2, 3 or 4 channels of 1, 2 or 4 bytes, too few for `transpose`. There are at least kMaxVectorBytes of each plane.
   GridKernel (*channels)(size_t size, size_t count, bool to_packed);
   void (*shuffle)(const std::byte* from, std::byte* to, const ShufflePattern& pattern, const MoveAxis& periods);
-  // As `items`, but writes past the caches; null where the CPU cannot. Other threads see the bytes after `end_stream`.
+  // What `shuffle` does with the gaps in a vector.
+  enum class Gaps : uint8_t { kUnsupported, kRewritten, kUntouched } gaps;
+  // As `items`, but writes past the caches; null unless kCanStream. Other threads see the bytes after `end_stream`.
   GridKernel stream;
   void (*end_stream)();
 };

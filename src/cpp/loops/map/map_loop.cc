@@ -86,14 +86,14 @@ MapLoop::MapLoop(std::span<const MapOperand> inputs, const MapKernel& kernel, co
 
 const char* MapLoop::path() const {
   if (transposes_) return "transposing tiles";
-  if (streams_) return "streamed tiles";
+  if (kCanStream && streams_) return "streamed tiles";
   return scratch_size_ == 0 ? "direct" : "buffered tiles";
 }
 
 void MapLoop::RunTiles(int64_t first, int64_t end, std::byte* const* origins, std::byte* scratch) const {
   const bool is_copy = !kernel_.exists() && writer_->steps().empty();
   if (is_copy && origins[source_.slot] + source_.offset == origins[target_.slot] + target_.offset) return;
-  if (streams_) return StreamTiles(first, end, origins, scratch);
+  if (kCanStream && streams_) return StreamTiles(first, end, origins, scratch);
   RunTiles(first, end, origins, scratch, target_.BuffersIn(scratch));
 }
 

@@ -137,7 +137,7 @@ class Tiler {
   bool ShouldStream() const {
     constexpr int64_t kHugeBytes = int64_t{32} << 20;
     const int64_t size = BytesOf(writer_.steps->output());
-    if (MoveKernels::Get().stream == nullptr || nest_.Elements() * size < kHugeBytes) return false;
+    if (!kCanStream || nest_.Elements() * size < kHugeBytes) return false;
     int64_t read = 0;
     for (const auto& [ends, steps] : pipelines_) {
       const bool is_read =

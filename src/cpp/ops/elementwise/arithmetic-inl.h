@@ -77,7 +77,7 @@ struct OfTwo {
 template <class Function>
 struct OfThree {
   template <class T>
-  static constexpr MapKernel kFor = kZipKernel<2 * kNumbersOf<T>, &Apply<Function, 2, T, T, T, T>>;
+  static constexpr MapKernel kFor = kZipKernel<kNumbersOf<T>, &Apply<Function, 1, T, T, T, T>>;
 };
 
 // Kernels::kFor<T> for a real dtype. Integers of one size share theirs, which takes them as signed.

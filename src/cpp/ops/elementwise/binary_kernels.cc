@@ -18,61 +18,62 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 namespace {
 
-// The commonest exponents have far cheaper formulas.
-struct Square {
-  static constexpr double kExponent = 2;
-  template <class V>
-  static HWY_INLINE V Of(Variant /*variant*/, V x, V /*y*/) {
-    return hn::Mul(x, x);
-  }
-};
-
-struct Cube {
-  static constexpr double kExponent = 3;
-  template <class V>
-  static HWY_INLINE V Of(Variant /*variant*/, V x, V /*y*/) {
-    return hn::Mul(hn::Mul(x, x), x);
-  }
-};
-
 // Unlike their roots, the powers of -0 and of -infinity are positive.
 struct Root {
-  static constexpr double kExponent = 0.5;
   template <class V>
   static HWY_INLINE V Of(Variant /*variant*/, V x, V /*y*/) {
     const V infinity = math::Splat<V>(math::kInfinity);
-    return hn::IfThenElse(hn::Eq(x, hn::Neg(infinity)), infinity, math::Magnitude(hn::Sqrt(x)));
+    return hn::IfThenElse(hn::Eq(math::Magnitude(x), infinity), infinity, math::Magnitude(hn::Sqrt(x)));
   }
 };
 
-template <class... Easy>
+// Squares and roots are far cheaper than other powers. They have the same bits whatever the exponents' layout.
 struct Power {
-  // A lane takes the cheap formula wherever it applies, so that the bits do not depend on the exponents' layout.
   template <class V>
   static HWY_INLINE V Of(Variant variant, V x, V y) {
-    const auto is = [y](double exponent) HWY_ATTR { return hn::Eq(y, math::Splat<V>(exponent)); };
-    auto is_easy = hn::MaskFalse(hn::DFromV<V>());
-    ((is_easy = hn::Or(is_easy, is(Easy::kExponent))), ...);
-    V power = math::Pow(x, y);
-    if (HWY_LIKELY(hn::AllFalse(hn::DFromV<V>(), is_easy))) return power;
-    ((power = hn::IfThenElse(is(Easy::kExponent), Easy::Of(variant, x, y), power)), ...);
-    return power;
+    const auto is_square = hn::Eq(y, math::Splat<V>(2));
+    const auto is_root = hn::Eq(y, math::Splat<V>(0.5));
+    const V power = math::Pow(x, y);
+    if (HWY_LIKELY(hn::AllFalse(hn::DFromV<V>(), hn::Or(is_square, is_root)))) return power;
+    return hn::IfThenElse(is_square, hn::Mul(x, x), hn::IfThenElse(is_root, Root::Of(variant, x, y), power));
   }
-
-  template <class T>
-  static void Blocks(const MapArgs& args, size_t blocks) {
-    if (args.is_constant(1) && (args.runs == 1 || args.run_strides[1] == 0)) {
-      const T exponent = LoadUnaligned(args.InputAt<T>(1, 0));
-      MapKernel::Blocks easy = nullptr;
-      ((easy = exponent == Easy::kExponent ? kOfTwo<Easy, T, 2>.run_blocks : easy), ...);
-      if (easy != nullptr) return easy(args, blocks);
-    }
-    kOfTwo<Power, T, 1>.run_blocks(args, 2 * blocks);
-  }
-
-  template <class T>
-  static constexpr MapKernel kFor = KernelFrom<T, T, T>(&Blocks<T>, 2 * kLanesOf<T>, ConstantInputs::kAny);
 };
+
+template <class T>
+void Powers(const MapArgs& args, size_t blocks) {
+  const bool has_one_exponent = args.is_constant(1) && (args.runs == 1 || args.run_strides[1] == 0);
+  const T exponent = has_one_exponent ? LoadUnaligned(args.InputAt<T>(1, 0)) : 0;
+  if (exponent != 2)
+    return (exponent == 0.5 ? kOfTwo<Root, T, 1> : kOfTwo<Power, T, 1>).run_blocks(args, blocks * kBlockVectors);
+  MapArgs twice = args;
+  twice.in[1] = args.in[0];
+  twice.run_strides[1] = args.run_strides[0];
+  twice.constants = args.is_constant(0) ? args.constants : 0;
+  kOfTwo<Product, T>.run_blocks(twice, blocks);
+}
+
+template <class T>
+constexpr MapKernel kPowers = KernelFrom<T, T, T>(&Powers<T>, kBlockOf<T>, ConstantInputs::kAny);
+
+// Bounds are mostly two numbers, and then only x can be NaN and only a lower bound of 0 needs care for a zero's sign.
+void ClampFloats(const MapArgs& args, size_t blocks) {
+  const float low = LoadUnaligned(args.InputAt<float>(1, 0));
+  const float high = LoadUnaligned(args.InputAt<float>(2, 0));
+  if (args.runs > 1 || args.constants != 0b110 || !(low < high) || high == 0) {
+    return OfThree<Clamped>::kFor<float>.run_blocks(args, blocks * kBlockVectors);
+  }
+  const hn::ScalableTag<float> d;
+  const auto zero = hn::Set(d, low == 0 ? low : -0.0F);
+  const float* x = args.InputAt<float>(0, 0);
+  float* out = args.OutputAt<float>(0);
+  HWY_UNROLL(1)
+  for (; blocks != 0; --blocks, x += kBlockOf<float>, out += kBlockOf<float>) {
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kBlockOf<float>; i += kLanesOf<float>) {
+      StoreNumbers(hn::Add(math::AtMost(math::AtLeast(LoadNumbers(x + i), low), high), zero), out + i);
+    }
+  }
+}
 
 template <class Relation>
 struct Comparison {
@@ -103,14 +104,16 @@ MapKernel Div(DType dtype) {
   return dtype == kFloat32 ? kOfTwo<Quotient, float> : kOfTwo<Quotient, double>;
 }
 
-MapKernel Pow(DType dtype) {
-  using Kernels = Power<Square, Cube, Root>;
-  return dtype == kFloat32 ? Kernels::kFor<float> : Kernels::kFor<double>;
+MapKernel Pow(DType dtype) { return dtype == kFloat32 ? kPowers<float> : kPowers<double>; }
+
+MapKernel Clamp(DType dtype) {
+  if (dtype != kFloat32) return Ordered<OfThree<Clamped>>(dtype);
+  return KernelFrom<float, float, float, float>(&ClampFloats, kBlockOf<float>, ConstantInputs::kAny);
 }
 
 MapKernel Equal(DType dtype) {
   if (!IsComplex(dtype)) return ForReals<Comparison<IsEqual>>(dtype);
-  return dtype == kComplex64 ? kComparison<IsEqual, Complex<float>> : kComparison<IsEqual, Complex<double>>;
+  return dtype == kComplex64 ? kComplexEquality<float> : kComplexEquality<double>;
 }
 
 MapKernel NotEqual(DType dtype) { return Equal(dtype).With(kOpposite); }
@@ -122,7 +125,7 @@ MapKernel GreaterEqual(DType dtype) {
 
 MapKernel Selection(DType dtype) {
   static constexpr MapKernel kByLog2Size[] = {kSelection<int8_t>, kSelection<int16_t>, kSelection<int32_t>,
-                                              kSelection<int64_t>, kSelection<Complex<int64_t>>};
+                                              kSelection<int64_t>, kSelection<Complex<double>>};
   return kByLog2Size[std::countr_zero(SizeOf(dtype))];
 }
 
@@ -137,7 +140,7 @@ const BinaryKernels* BinaryTable() {
       .pow = &Pow,
       .minimum = &Ordered<OfTwo<Least>>,
       .maximum = &Ordered<OfTwo<Least>, kOpposite>,
-      .clamp = &Ordered<OfThree<Clamped>>,
+      .clamp = &Clamp,
       .equal = &Equal,
       .not_equal = &NotEqual,
       .less = &Ordered<Comparison<IsLess>>,

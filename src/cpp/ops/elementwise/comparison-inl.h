@@ -12,6 +12,7 @@
 
 #include "hwy/highway.h"
 #include "ops/elementwise/arithmetic-inl.h"
+#include "simd/move-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
@@ -66,10 +67,6 @@ struct IsEqual {
   static HWY_INLINE auto Holds(Variant /*variant*/, V a, V b) {
     return hn::Eq(a, b);
   }
-  template <class T>
-  static HWY_INLINE auto Holds(Variant /*variant*/, Parts<T> a, Parts<T> b) {
-    return hn::And(hn::Eq(a.re, b.re), hn::Eq(a.im, b.im));
-  }
 };
 
 struct IsLess {
@@ -119,6 +116,21 @@ HWY_INLINE void Compare(Variant variant, int8_t* out, const T* a, const T* b) {
 template <class Relation, class T>
 inline constexpr MapKernel kComparison = kZipKernel<kLanesOf<int8_t>, &Compare<Relation, T>>;
 
+template <class T>
+HWY_INLINE void CompareComplexes(Variant variant, int8_t* out, const Complex<T>* a, const Complex<T>* b) {
+  const hn::ScalableTag<hwy::MakeUnsigned<T>> d;
+  const hn::Rebind<uint8_t, decltype(d)> d_bytes;
+  const Parts<T> x = LoadNumbers(a);
+  const Parts<T> y = LoadNumbers(b);
+  const auto truths =
+      hn::IfThenElseZero(hn::RebindMask(d, hn::And(hn::Eq(x.re, y.re), hn::Eq(x.im, y.im))), Constant(d, 1));
+  hn::StoreU(hn::TruncateTo(d_bytes, hn::Xor(truths, hn::Set(d, variant & kOpposite))), d_bytes,
+             reinterpret_cast<uint8_t*>(out));
+}
+
+template <class T>
+inline constexpr MapKernel kComplexEquality = kZipKernel<kLanesOf<T>, &CompareComplexes<T>>;
+
 // Chooses among as many elements as `is_zero` has lanes, each of which is all ones or all zeros. Widening keeps that.
 template <size_t kLaneBytes, class T, class V>
 HWY_INLINE void Choose(V is_zero, T* out, const T* yes, const T* no) {
@@ -129,22 +141,25 @@ HWY_INLINE void Choose(V is_zero, T* out, const T* yes, const T* no) {
     StoreNumbers(hn::IfVecThenElse(is_zero, load(no), load(yes)), reinterpret_cast<Lane*>(out));
   } else {
     constexpr size_t kHalf = hn::MaxLanes(d) / 2;
-    if constexpr (kLaneBytes == sizeof(int64_t)) {
-      Choose<2 * kLaneBytes>(hn::InterleaveWholeLower(d, is_zero, is_zero), out, yes, no);
-      Choose<2 * kLaneBytes>(hn::InterleaveWholeUpper(d, is_zero, is_zero), out + kHalf, yes + kHalf, no + kHalf);
-    } else {
-      const hn::RepartitionToWide<decltype(d)> wide;
-      Choose<2 * kLaneBytes>(hn::PromoteLowerTo(wide, is_zero), out, yes, no);
-      Choose<2 * kLaneBytes>(hn::PromoteUpperTo(wide, is_zero), out + kHalf, yes + kHalf, no + kHalf);
-    }
+    const hn::RepartitionToWide<decltype(d)> wide;
+    Choose<2 * kLaneBytes>(hn::PromoteLowerTo(wide, is_zero), out, yes, no);
+    Choose<2 * kLaneBytes>(hn::PromoteUpperTo(wide, is_zero), out + kHalf, yes + kHalf, no + kHalf);
   }
 }
 
 template <class T>
 HWY_INLINE void Select(T* out, const int8_t* condition, const T* yes, const T* no) {
-  const hn::ScalableTag<int8_t> d;
-  // Knowing it for a mask, clang would widen it lane by lane.
-  Choose<1>(Opaque(hn::VecFromMask(d, hn::Eq(LoadNumbers(condition), hn::Zero(d)))), out, yes, no);
+  if constexpr (sizeof(T) == sizeof(Complex<double>)) {
+    // Each is a vector by itself.
+    HWY_UNROLL(1)
+    for (size_t i = 0; i < kLanesOf<int8_t>; ++i)
+      Move<sizeof(T)>(reinterpret_cast<const std::byte*>((condition[i] != 0 ? yes : no) + i),
+                      reinterpret_cast<std::byte*>(out + i));
+  } else {
+    const hn::ScalableTag<int8_t> d;
+    // Knowing it for a mask, clang would widen it lane by lane.
+    Choose<1>(Opaque(hn::VecFromMask(d, hn::Eq(LoadNumbers(condition), hn::Zero(d)))), out, yes, no);
+  }
 }
 
 template <class T>

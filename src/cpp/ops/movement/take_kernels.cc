@@ -48,7 +48,7 @@ void GatherExact(const std::byte* from, std::byte* to, size_t /*size*/, const Mo
   // Lists and rows without gaps are the rule, and their steps can be part of the instructions.
   constexpr size_t kAtOnce = 8;
   MoveAxis rest = axis;
-  if (step == 1 && axis.to == kSize) {
+  if (kSize <= sizeof(int64_t) && step == 1 && axis.to == kSize) {
     HWY_UNROLL(1)
     for (; rest.count >= kAtOnce; rest.count -= kAtOnce, offsets += kAtOnce, to += kAtOnce * kSize) {
       for (size_t i = 0; i < kAtOnce; ++i) Move<kSize>(from + offsets[i], to + (i * kSize));
