@@ -17,7 +17,7 @@ int64_t Product(const Dims& extents) {
 
 }  // namespace
 
-Box Box::Whole(const Dims& shape) {
+LANEOPS_ONE_COPY Box Box::Whole(const Dims& shape) {
   Box box = {shape, shape};
   std::ranges::fill(box.start, 0);
   return box;
@@ -25,9 +25,9 @@ Box Box::Whole(const Dims& shape) {
 
 int64_t Box::count() const { return Product(extent); }
 
-View WithRow(View view) { return view.rank() == 0 ? View::Dense(view.dtype, {1}) : view; }
+LANEOPS_ONE_COPY View WithRow(View view) { return view.rank() == 0 ? View::Dense(view.dtype, {1}) : view; }
 
-Dims FitBox(Dims unit, const Dims& limit, const View& memory) {
+LANEOPS_ONE_COPY Dims FitBox(Dims unit, const Dims& limit, const View& memory) {
   constexpr int64_t kShortestRow = 128;
   constexpr int64_t kShortestColumn = 32;
   const auto grow = [&](int axis, int64_t multiple) {
@@ -46,7 +46,7 @@ Dims FitBox(Dims unit, const Dims& limit, const View& memory) {
   return unit;
 }
 
-Dims FitTile(const Dims& limit, const View& memory, int64_t row_unit) {
+LANEOPS_ONE_COPY Dims FitTile(const Dims& limit, const View& memory, int64_t row_unit) {
   constexpr int64_t kWholeBytes = 8;
   Dims unit = limit;
   std::ranges::fill(unit, 1);
@@ -59,7 +59,7 @@ BoxGrid::BoxGrid(const Box& whole, const Dims& extent) : whole_(whole), extent_(
   for (int axis = 0; axis < extent.size(); ++axis) size_ *= CeilDiv(whole.extent[axis], extent[axis]);
 }
 
-Box BoxGrid::operator[](int64_t index) const {
+LANEOPS_ONE_COPY Box BoxGrid::operator[](int64_t index) const {
   Box box = whole_;
   for (int axis = extent_.size() - 1; axis >= 0; --axis) {
     const int64_t step = extent_[axis];

@@ -37,8 +37,10 @@ HWY_INLINE VI8 LoadNibbles(const uint8_t* in) {
 // Stores the low halves of 2 * kBlock bytes in kBlock bytes.
 HWY_INLINE void StoreNibbles(VI8 first, VI8 second, uint8_t* out) {
   const auto pairs = [](VI8 codes) HWY_ATTR {
-    const VI16 both = hn::And(hn::BitCast(DI16(), codes), Constant(DI16(), 0x0F0F));
-    return hn::And(hn::Or(both, hn::ShiftRight<4>(both)), Constant(DI16(), 0xFF));
+    // The product gathers both halves in the upper byte.
+    const hn::RebindToUnsigned<DI16> du;
+    const auto both = hn::And(hn::BitCast(du, codes), Constant(du, 0x0F0F));
+    return hn::BitCast(DI16(), hn::ShiftRight<8>(hn::Mul(both, Constant(du, 0x0110))));
   };
   hn::StoreU(hn::OrderedDemote2To(DU8(), pairs(first), pairs(second)), DU8(), out);
 }

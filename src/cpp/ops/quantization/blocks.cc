@@ -59,7 +59,7 @@ void MapRuns(const MapKernel& kernel, const Runs& runs, MapArgs args) {
 
 }  // namespace
 
-Box BlocksOf(const Box& box, const Dims& block) {
+LANEOPS_ONE_COPY Box BlocksOf(const Box& box, const Dims& block) {
   Box blocks = box;
   for (int axis = 0; axis < block.size(); ++axis) {
     blocks.start[axis] = box.start[axis] / block[axis];

@@ -28,18 +28,17 @@ inline constexpr size_t kDoubleLanes = kLanesOf<double>;
 template <class T, class Add>
 HWY_INLINE void ForEachWidened(const T* in, size_t count, Add add) {
   const hn::Rebind<T, DD> d;
-  T tail[kDoubleLanes];
   HWY_UNROLL(1)
   for (size_t i = 0; i < count; i += kDoubleLanes) {
-    const T* from = in + i;
-    if (HWY_UNLIKELY(count - i < kDoubleLanes)) {
-      hn::StoreU(hn::LoadNOr(hn::NaN(d), d, from, count - i), d, tail);
-      from = tail;
-    }
+    const auto values = [&]() HWY_ATTR {
+      if (HWY_LIKELY(count - i >= kDoubleLanes)) return hn::LoadU(d, in + i);
+      if constexpr (kDoubleLanes == 2) return hn::InsertLane(hn::NaN(d), 0, LoadUnaligned(in + i));
+      return hn::LoadNOr(hn::NaN(d), d, in + i, count - i);
+    }();
     if constexpr (sizeof(T) == sizeof(double)) {
-      add(i, hn::LoadU(d, from));
+      add(i, values);
     } else {
-      add(i, hn::PromoteTo(DD(), hn::LoadU(d, from)));
+      add(i, hn::PromoteTo(DD(), values));
     }
   }
 }
@@ -57,7 +56,9 @@ HWY_INLINE void Accumulate(VD values, double* measures) {
 // Calls visit(values, length, measures) for each run.
 template <class T, class Visit>
 HWY_INLINE void ForEachMeasuredRun(const T* in, const Runs& runs, Measures measures, Visit visit) {
+  HWY_UNROLL(1)
   for (size_t line = 0; line < runs.lines; ++line, measures = measures + runs.line_step) {
+    HWY_UNROLL(1)
     for (size_t index = 0; index < runs.count; ++index) {
       const size_t length = index + 1 == runs.count ? runs.last_length : runs.length;
       visit(in, length, measures + index);
@@ -85,6 +86,7 @@ template <class Op, class T>
 HWY_NOINLINE void Measure(const std::byte* values, const Runs& runs, Measures measures) {
   const auto* in = reinterpret_cast<const T*>(values);
   if (runs.length > 1) return ForEachMeasuredRun(in, runs, measures, &MeasureRun<Op, T>);
+  HWY_UNROLL(1)
   for (size_t line = 0; line < runs.lines; ++line, in += runs.count, measures = measures + runs.line_step) {
     ForEachWidened(in, runs.count, [&](size_t i, VD v) HWY_ATTR {
       Accumulate<Op>(Op::First(v), measures.first + i);

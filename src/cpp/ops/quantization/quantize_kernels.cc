@@ -76,12 +76,21 @@ constexpr MapKernel QuantizeToBytes() {
   return kQuantize<IntegerCodec<T>>;
 }
 
+[[maybe_unused]] HWY_NOINLINE void DecodeAnyFloat16(const int16_t* in, float* out) {
+  HWY_UNROLL(1)
+  for (size_t i = 0; i < kBlock; i += kLanes) hn::StoreU(Float16Codec::ToFloats(LoadInts(in + i)), DF(), out + i);
+}
+
 // Where float16 is decoded by arithmetic, that can be done while the divisions are under way.
 template <class T>
 void QuantizeFloat16(const MapArgs& args, size_t blocks) {
   ForEachScaledBlock<int16_t, T>(args, blocks, [](const int16_t* x, T* y, auto scale, auto zero_point) HWY_ATTR {
     VF values[kBlockVectors];
-    Float16Codec::Decode(x, [&](size_t i, VF v) HWY_ATTR { values[i / kLanes] = v; });
+    if (!Float16Codec::TryDecodeOrdinary(x, [&](size_t i, VF v) HWY_ATTR { values[i / kLanes] = v; })) {
+      float decoded[kBlock];
+      DecodeAnyFloat16(x, decoded);
+      ForEachVector([&](size_t i) HWY_ATTR { values[i / kLanes] = hn::LoadU(DF(), decoded + i); });
+    }
     IntegerCodec<T>::template Encode<Overflow::kSaturate>(
         y, [&](size_t i) HWY_ATTR { return DivideAndShift(values[i / kLanes], scale(i), zero_point(i)); });
   });

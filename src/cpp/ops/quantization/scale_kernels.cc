@@ -81,35 +81,56 @@ HWY_INLINE bool TryAccumulate(VI above, VI below, Measures measures) {
 // The lower lanes lead to the extreme above zero, and the upper lanes to that below.
 HWY_INLINE VI RunExtremes(const float* in, size_t run) {
   LaneExtremes lanes;
+  constexpr size_t kAtOnce = 2 * kLanes;
   size_t i = 0;
   HWY_UNROLL(1)
-  for (; i + (2 * kLanes) <= run; i += 2 * kLanes) {
-    PrefetchAhead<2 * kLanes * sizeof(float)>(in + i);
-    lanes.Add(in + i);
-    lanes.Add(in + i + kLanes);
+  for (; i + kAtOnce <= run; i += kAtOnce) {
+    PrefetchAhead<kAtOnce * sizeof(float)>(in + i);
+    for (size_t lane = 0; lane < kAtOnce; lane += kLanes) lanes.Add(in + i + lane);
   }
-  if (HWY_UNLIKELY(run < kLanes)) {
-    lanes.Add(hn::LoadN(DF(), in, run));
-  } else if (i < run) {
-    lanes.Add(in + std::min(i, run - kLanes));
-    lanes.Add(in + run - kLanes);
-  }
+  HWY_UNROLL(1)
+  for (; i < run; i += kLanes)
+    lanes.Add(HWY_UNLIKELY(run < kLanes) ? hn::LoadN(DF(), in, run) : hn::LoadU(DF(), in + std::min(i, run - kLanes)));
   return Pairs(lanes.above(), lanes.below());
+}
+
+// The same for kLanes short runs of whole vectors. Four at a time share a loop, and do not wait for each other.
+HWY_INLINE void ShortRunExtremes(const float* in, size_t run, VI (&folds)[kLanes]) {
+  constexpr size_t kAtOnce = 4;
+  for (size_t first = 0; first < kLanes; first += kAtOnce, in += kAtOnce * run) {
+    LaneExtremes lanes[kAtOnce];
+    HWY_UNROLL(1)
+    for (const float* at = in; at != in + run; at += kLanes) {
+      for (size_t i = 0; i < kAtOnce; ++i) {
+        PrefetchAhead<kLanes * sizeof(float), 4096>(at + (i * run));
+        lanes[i].Add(at + (i * run));
+      }
+    }
+    for (size_t i = 0; i < kAtOnce; ++i) folds[first + i] = Pairs(lanes[i].above(), lanes[i].below());
+  }
 }
 
 // Runs in blocks of their own, kLanes at a time, whose lanes are folded together.
 HWY_NOINLINE bool TryRuns(const float* in, const Runs& runs, size_t total, Measures measures) {
   const auto [length, last_length, count, lines, line_step] = runs;
+  const bool are_short = length % kLanes == 0 && length <= 64;
   size_t left_in_line = count;
   HWY_UNROLL(1)
   for (size_t first = 0; first < total; first += kLanes) {
     VI folds[kLanes];
-    HWY_UNROLL(1)
-    for (size_t i = 0; i < kLanes; ++i) {
-      const bool ends_line = --left_in_line == 0;
-      const size_t run = ends_line ? last_length : length;
-      if (ends_line) left_in_line = count;
-      folds[i] = HWY_LIKELY(first + i < total) ? RunExtremes(std::exchange(in, in + run), run) : hn::Zero(DI());
+    if (are_short && left_in_line > kLanes) {
+      ShortRunExtremes(std::exchange(in, in + (kLanes * length)), length, folds);
+      left_in_line -= kLanes;
+    } else {
+      VI singly[kLanes];
+      HWY_UNROLL(1)
+      for (size_t i = 0; i < kLanes; ++i) {
+        const bool ends_line = --left_in_line == 0;
+        const size_t run = ends_line ? last_length : length;
+        if (ends_line) left_in_line = count;
+        singly[i] = HWY_LIKELY(first + i < total) ? RunExtremes(std::exchange(in, in + run), run) : hn::Zero(DI());
+      }
+      for (size_t i = 0; i < kLanes; ++i) folds[i] = singly[i];
     }
     for (size_t left = kLanes / 2; left > 1; left /= 2) {
       for (size_t i = 0; i < left; ++i) folds[i] = Pairs(folds[2 * i], folds[(2 * i) + 1]);

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "hwy/highway.h"
 #include "ops/quantization/quantize_kernels.h"
@@ -88,6 +89,34 @@ HWY_INLINE void ForEachScaledBlock(const MapArgs& args, size_t blocks, Body body
   });
 }
 
+// The same with one copy of `body`, which reads constant parameters from memory too. Only short runs notice.
+template <class In, class Out, class Body>
+HWY_INLINE void ForEachScaledBlockCompactly(const MapArgs& args, size_t blocks, Body body) {
+  const size_t count = blocks * kBlock;
+  HWY_ASSUME(count != 0);
+  const bool is_constant = args.is_constant(kScales);
+  const size_t step = is_constant ? 0 : kBlock;
+  float constants[2 * kBlock];
+  ForEachRun<In, Out>(args, [&](const In* in, Out* out, const float* scales, const float* zero_points) HWY_ATTR {
+    if (is_constant) {
+      const VF scale = hn::Set(DF(), LoadUnaligned(scales));
+      const VF zero_point = hn::Set(DF(), LoadUnaligned(zero_points));
+      ForEachVector([&](size_t i) HWY_ATTR {
+        hn::StoreU(scale, DF(), constants + i);
+        hn::StoreU(zero_point, DF(), constants + kBlock + i);
+      });
+      scales = constants;
+      zero_points = constants + kBlock;
+    }
+    HWY_UNROLL(1)
+    for (size_t start = 0; start != count; start += kBlock, scales += step, zero_points += step) {
+      body(
+          in + start, out + start, [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), scales + i); },
+          [&](size_t i) HWY_ATTR { return hn::LoadU(DF(), zero_points + i); });
+    }
+  });
+}
+
 using Arithmetic = VF (*)(VF values, VF scales, VF zero_points);
 
 HWY_INLINE VF DivideAndShift(VF values, VF scales, VF zero_points) {
@@ -97,11 +126,17 @@ HWY_INLINE VF DivideAndShift(VF values, VF scales, VF zero_points) {
 template <class Codec, Arithmetic kArithmetic = &DivideAndShift>
 void Quantize(const MapArgs& args, size_t blocks) {
   using Code = Codec::Stored;
-  ForEachScaledBlock<float, Code>(args, blocks, [](const float* x, Code* y, auto scale, auto zero_point) HWY_ATTR {
+  const auto body = [](const float* x, Code* y, auto scale, auto zero_point) HWY_ATTR {
     PrefetchValues(x);
     Codec::template Encode<Overflow::kSaturate>(
         y, [&](size_t i) HWY_ATTR { return kArithmetic(hn::LoadU(DF(), x + i), scale(i), zero_point(i)); });
-  });
+  };
+  if constexpr (HWY_ARCH_WASM && !std::is_same_v<Codec, IntegerCodec<int8_t>> &&
+                !std::is_same_v<Codec, IntegerCodec<uint8_t>>) {
+    ForEachScaledBlockCompactly<float, Code>(args, blocks, body);
+  } else {
+    ForEachScaledBlock<float, Code>(args, blocks, body);
+  }
 }
 
 template <class Codec, Arithmetic kArithmetic>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.h"
 #include "loops/map/map.h"
 #include "ops/quantization/block_map.h"
 
@@ -36,14 +37,14 @@ Blocking Blocking::Checked(Check& check, const Operand& x, DimSpan size, const A
   return blocking;
 }
 
-Blocking Blocking::Slices(const Dims& shape, int axis) {
+LANEOPS_ONE_COPY Blocking Blocking::Slices(const Dims& shape, int axis) {
   const Dims rows = shape.empty() ? Dims{1} : shape;
   Blocking blocking = {.block = rows, .counts = rows, .vector_axis = axis};
   for (int i = 0; i < rows.size(); ++i) (i == axis ? blocking.block : blocking.counts)[i] = 1;
   return blocking;
 }
 
-Cut Blocking::cut() const {
+LANEOPS_ONE_COPY Cut Blocking::cut() const {
   int axes = 0;
   while (axes + 1 < block.size() && block[axes] == 1) ++axes;
   return Cut::Leading(counts, axes);
@@ -61,7 +62,7 @@ void Blocking::CheckParameters(Check& check, const Operand& scales, const Operan
   }
 }
 
-BlockScaling Blocking::With(const Operand& scales, const Operand& zero_points) const {
+LANEOPS_ONE_COPY BlockScaling Blocking::With(const Operand& scales, const Operand& zero_points) const {
   const auto spread = [&](const View& view) {
     if (view.shape == counts) return view;
     return view.SpreadAlong(view.rank() == 1 ? vector_axis : -1, counts);
