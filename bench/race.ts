@@ -6,9 +6,11 @@ const SAMPLE_SECONDS = 0.001;
 const ROUND_SECONDS = 0.005;
 const ROUNDS = 5;
 /** A contender that has had this long sits out the remaining rounds. */
-const BUDGET_SECONDS = 0.5;
+const BUDGET_SECONDS = 0.3;
 /** So does a peer that is this far behind another. */
 const HOPELESS_RATIO = 2.5;
+/** But not in these first rounds, in which the engine may still be optimising it. */
+const FAIR_ROUNDS = 2;
 /** A peer whose checked call took this long is not called again. */
 const SINGLE_SHOT_SECONDS = 0.7;
 
@@ -53,9 +55,7 @@ export async function race(runners: Runner[]): Promise<Record<string, number>> {
   const racing = lanes.filter((lane) => !(lane.isPeer && (lane.runner.checkedSeconds ?? 0) > SINGLE_SHOT_SECONDS));
   for (const lane of racing) await lane.run(WARM_UP_SECONDS);
   for (let round = 0; round < ROUNDS; round++) {
-    // A quick one gets two rounds first, in case the engine is still optimising it.
-    const quick = round < 2 ? WARM_UP_SECONDS : 0;
-    const hopeless = Math.max(quick, HOPELESS_RATIO * Math.min(...peers.map((lane) => lane.best)));
+    const hopeless = round < FAIR_ROUNDS ? Infinity : HOPELESS_RATIO * Math.min(...peers.map((lane) => lane.best));
     for (const lane of racing) {
       if (lane.spent <= BUDGET_SECONDS && !(lane.isPeer && lane.best > hopeless)) await lane.run(ROUND_SECONDS);
     }

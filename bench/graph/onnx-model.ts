@@ -53,18 +53,20 @@ class Builder {
     return this.cast(portName(value), value.dtype, dtype);
   }
 
-  /** Gives the first output. The name of a second has "_" added. */
-  apply(type: string, input: string[], attributes: Attributes = {}): string {
+  apply(type: string, input: string[], attributes?: Attributes): string {
+    return this.applyForMany(type, input, 1, attributes)[0];
+  }
+
+  applyForMany(type: string, input: string[], outputs: number, attributes: Attributes = {}): string[] {
     const { INT, INTS, STRING } = AttributeProto.AttributeType;
     const attribute = Object.entries(attributes).map(([name, value]) => {
       if (typeof value === "string") return { name, type: STRING, s: Buffer.from(value) };
       return Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: INT, i: value };
     });
-    const name = `node${this.node.length}`;
-    const output = type === "TopK" ? [name, `${name}_`] : [name];
+    const output = Array.from({ length: outputs }, (_, index) => `node${this.node.length}_${index}`);
     const domain = type === "MatMulNBits" ? CONTRIBUTED : "";
     this.node.push({ opType: type, domain, input, output, attribute });
-    return name;
+    return [...output];
   }
 
   cast(name: string, from: DType, to: DType): string {
@@ -132,34 +134,39 @@ function matmul(model: Builder, node: Node): string | string[] {
   return plain("MatMul")(model, node);
 }
 
-/** Its fastest form for each pair of operands. It quantizes floats only where laneops is given codes too. */
-function codeMatmul(model: Builder, { inputs: [a, b], options }: Node): string {
+/** Unsigned bytes, their scale and their zero point. It has no quick product of floats and bytes, so it quantizes those. */
+function bytesOf(model: Builder, { inputs: [a], options }: Node): string[] {
   const { ops } = model;
+  if (!options["a.scales"]) return model.applyForMany("DynamicQuantizeLinear", [model.use(a, "float32")], 3);
+  const shifted = model.apply("Add", [model.use(a, "int32"), model.constant(ops.cast(128, "int32"))]);
+  return [
+    model.cast(shifted, "int32", "uint8"),
+    model.use(options["a.scales"], "float32"),
+    model.constant(ops.cast(128, "uint8")),
+  ];
+}
+
+/** Its fastest form for each pair of operands. */
+function codeMatmul(model: Builder, node: Node): string {
+  const { ops } = model;
+  const [[a, b], { options }] = [node.inputs, node];
   const [n, k] = b.shape;
   const scales = ops.cast(options["b.scales"], "float32");
-  const aScales = options["a.scales"] && model.use(options["a.scales"], "float32");
-  if (aScales && b.dtype === "int8") {
-    const unsigned = model.cast(
-      model.apply("Add", [model.use(a, "int32"), model.constant(ops.cast(128, "int32"))]),
-      "int32",
-      "uint8",
-    );
-    const operands = [unsigned, model.constant(ops.copy(ops.transpose(b))), model.constant(ops.cast(128, "uint8"))];
-    const sums = model.cast(model.apply("MatMulInteger", operands), "int32", "float32");
-    return model.apply("Mul", [model.apply("Mul", [sums, aScales]), model.constant({ ...scales, shape: [n] })]);
+  if (b.dtype === "int8") {
+    const [bytes, scale, zeroPoint] = bytesOf(model, node);
+    const sums = model.apply("MatMulInteger", [bytes, model.constant(ops.copy(ops.transpose(b))), zeroPoint]);
+    const scaled = model.apply("Mul", [model.cast(sums, "int32", "float32"), scale]);
+    return model.apply("Mul", [scaled, model.constant({ ...scales, shape: [n] })]);
   }
-  const [bits, blockSize, bias] = b.dtype === "int8" ? [8, 128, 0x80] : [4, 32, 0x88];
-  const data = new Uint8Array(b.data.buffer).map((byte) => byte ^ bias);
-  const codes = model.constant({ data, dtype: "uint8", shape: [n, k / blockSize, (blockSize * bits) / 8] });
-  const floats = aScales ? model.apply("Mul", [model.use(a, "float32"), aScales]) : model.use(a, "float32");
-  const operands = [floats, codes, model.constant(ops.expand(scales, [n, k / blockSize]))];
-  return model.apply("MatMulNBits", operands, {
-    K: k,
-    N: n,
-    bits,
-    block_size: blockSize,
-    accuracy_level: aScales ? 4 : 0,
-  });
+  // Its codes are unsigned, round a zero point of 8. Level 4 lets it multiply in integers.
+  const data = new Uint8Array(b.data.buffer).map((byte) => byte ^ 0x88);
+  const codes = model.constant({ data, dtype: "uint8", shape: [n, k / 32, 16] });
+  const aScales = options["a.scales"];
+  const floats = aScales
+    ? model.apply("Mul", [model.use(a, "float32"), model.use(aScales, "float32")])
+    : model.use(a, "float32");
+  const attributes = { K: k, N: n, bits: 4, block_size: 32, accuracy_level: aScales ? 4 : 0 };
+  return model.apply("MatMulNBits", [floats, codes, model.constant(scales)], attributes);
 }
 
 const PLAIN_TYPES = {
@@ -247,10 +254,9 @@ const TRANSLATIONS: Record<string, Translation> = {
   layerNorm: norm("LayerNormalization"),
   rmsNorm: norm("RMSNormalization"),
   topk(model, node) {
-    const values = model.apply("TopK", [model.use(node.inputs[0]), model.integers(node.arguments as number[])], {
-      axis: axisOf(node),
-    });
-    return [values, model.cast(`${values}_`, "int64", "int32")];
+    const operands = [model.use(node.inputs[0]), model.integers(node.arguments as number[])];
+    const [values, indices] = model.applyForMany("TopK", operands, 2, { axis: axisOf(node) });
+    return [values, model.cast(indices, "int64", "int32")];
   },
 
   quantize: (model, node) =>

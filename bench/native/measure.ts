@@ -88,12 +88,14 @@ function entrantsOf(worker: Worker, trial: Trial): Record<string, Entrant> {
 export async function measureNative(worker: Worker, trial: Trial): Promise<Measurement> {
   const runners: Runner[] = [];
   const faults: Record<string, string> = {};
+  const overheads: Record<string, number> = {};
   await worker.beginRow();
   for (const [name, enter] of Object.entries(entrantsOf(worker, trial))) {
     try {
       if (!(await enter(name))) continue;
       const answer = name === LIMIT ? undefined : await worker.answer(name, trial.written.checked.dtype);
       if (answer) trial.check(answer.data);
+      overheads[name] = await worker.ask("overhead", name);
       runners.push({ name, checkedSeconds: answer?.seconds, time: (calls) => worker.ask("time", name, calls) });
     } catch (error) {
       faults[name] = faultOf(error);
@@ -101,7 +103,7 @@ export async function measureNative(worker: Worker, trial: Trial): Promise<Measu
   }
   const seconds = await race(runners);
   for (const [name, whole] of Object.entries(seconds)) {
-    seconds[name] = Math.max(whole - (await worker.ask<number>("overhead", name)), LEAST_SHARE * whole);
+    seconds[name] = Math.max(whole - overheads[name], LEAST_SHARE * whole);
   }
   return { seconds, faults };
 }

@@ -1,6 +1,6 @@
 // Whole jobs. laneops compiles each in JavaScript and makes its calls in turn in C; a peer runs it as one graph if it can.
 import { f32, f64, u8 } from "./operand.ts";
-import { call, type Family, job, only, type Row } from "./row.ts";
+import { call, type Family, job, type Loop, only, type Row } from "./row.ts";
 
 const search = job(
   "Search: top 10 of 100,000 int8 vectors of 384",
@@ -82,6 +82,44 @@ const distances = job(
     },
 );
 
+const feedOneToken: Loop = ([x, weight, up, upScales, bias, down, downScales]) => {
+  const [normed, hidden] = [new Float64Array(512), new Float64Array(1536)];
+  const [upWords, downWords] = [up, down].map(({ buffer }) => new Int32Array(buffer));
+  const [upSteps, downSteps] = [upScales, downScales].map(
+    (bfloat16) => new Float32Array(Int32Array.from(bfloat16, (bits) => bits << 16).buffer),
+  );
+
+  function dot(a: Float64Array, words: Int32Array, scales: Float32Array, row: number): number {
+    let sum = 0;
+    for (let j = 0, word = (row * a.length) >> 3; j < a.length; j += 8, word++) {
+      const v = words[word];
+      const low =
+        a[j] * ((v << 28) >> 28) +
+        a[j + 1] * ((v << 24) >> 28) +
+        a[j + 2] * ((v << 20) >> 28) +
+        a[j + 3] * ((v << 16) >> 28);
+      const high =
+        a[j + 4] * ((v << 12) >> 28) + a[j + 5] * ((v << 8) >> 28) + a[j + 6] * ((v << 4) >> 28) + a[j + 7] * (v >> 28);
+      sum += (low + high) * scales[word >> 2];
+    }
+    return sum;
+  }
+
+  return ([out]) => {
+    let mean = 0;
+    let variance = 0;
+    for (let j = 0; j < 512; j++) mean += x[j] / 512;
+    for (let j = 0; j < 512; j++) variance += (x[j] - mean) ** 2 / 512;
+    for (let j = 0; j < 512; j++) normed[j] = ((x[j] - mean) / Math.sqrt(variance + 1e-5)) * weight[j];
+    for (let i = 0; i < 1536; i++) {
+      const h = dot(normed, upWords, upSteps, i) + bias[i];
+      // JavaScript has no erf, so this is gelu's tanh form.
+      hidden[i] = h / (1 + Math.exp(h * (-1.5957691216 - 0.0713548163 * h * h)));
+    }
+    for (let i = 0; i < 512; i++) out[i] = x[i] + dot(hidden, downWords, downSteps, i);
+  };
+};
+
 function feedForward(tokens: number): Row {
   const weights = (rows: number, columns: number) => f32(rows, columns).within(-0.1, 0.1).compressed("int4").resident();
   return job(
@@ -91,6 +129,7 @@ function feedForward(tokens: number): Row {
       const hidden = ops.gelu(ops.matmul(ops.layerNorm(x, { weight }), up, { transposeB: true, bias }));
       return ops.add(x, ops.matmul(hidden, down, { transposeB: true }));
     },
+    tokens === 1 ? feedOneToken : undefined,
   );
 }
 

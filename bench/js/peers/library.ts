@@ -1,5 +1,5 @@
 // Runs a graph on a tensor library, given a table of its operators.
-import { flopsOf, isDecomposition } from "../../graph/cost.ts";
+import { costOf, flopsOf, isDecomposition } from "../../graph/cost.ts";
 import { type Graph, type Node, type Options, type Value, valuesOf } from "../../graph/graph.ts";
 import { translate, type Vocabulary } from "../../graph/trace.ts";
 import type { Data, DType } from "../../problems/dtypes.ts";
@@ -25,9 +25,13 @@ export interface Library<T> {
   force?(tensor: T): Promise<unknown>;
 }
 
+/** With its intermediates, a larger row would exhaust their memory. */
+const MOST_BYTES = 2e8;
+
 /** The best of them takes seconds over a QR of 512 x 512, and tens of seconds over one of 1000 x 1000. */
-export function isAffordable({ nodes }: Graph): boolean {
-  return nodes.every((node) => !isDecomposition(node) || flopsOf(node) <= (node.op === "qr" ? 4e8 : 1.5e9));
+function isAffordable(graph: Graph): boolean {
+  const isQuick = (node: Node) => !isDecomposition(node) || flopsOf(node) <= (node.op === "qr" ? 4e8 : 1.5e9);
+  return costOf(graph).bytes <= MOST_BYTES && graph.nodes.every(isQuick);
 }
 
 /** Functions that take only tensors, under their own names or ours. */
@@ -72,8 +76,11 @@ export function contenderOf<T>(problem: Problem, written: Graph, library: Librar
   const { operations, rewrites, holds, load, read, free, wrap, force } = library;
   const canDo = (graph: Graph) =>
     valuesOf(graph).every(({ dtype }) => holds(dtype)) && graph.nodes.every(({ options }) => !options.out);
-  const graph = canDo(written) && translate(problem, written, { kinds: Object.keys(operations), rewrites });
-  if (!graph || !canDo(graph) || !isAffordable(graph)) return undefined;
+  const graph =
+    canDo(written) &&
+    isAffordable(written) &&
+    translate(problem, written, { kinds: Object.keys(operations), rewrites });
+  if (!graph || !canDo(graph)) return undefined;
 
   const { given, results, checked } = graph;
   const bare = programOf(graph, library);

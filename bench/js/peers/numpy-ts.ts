@@ -2,7 +2,7 @@ import type { NDArray, DType as NumpyDType } from "numpy-ts";
 import { SUMS_BY_PRODUCT } from "../../graph/composites.ts";
 import { matricesOf } from "../../graph/cost.ts";
 import { axesOf, axisOf, type Node } from "../../graph/graph.ts";
-import { isComplex, isPacked } from "../../problems/dtypes.ts";
+import { isComplex, isInteger, isPacked } from "../../problems/dtypes.ts";
 import { count } from "../../problems/tensor.ts";
 import { type Entrant, fromLibrary, once, toLibrary } from "../contender.ts";
 import { contenderOf, direct, type Library, type Operation } from "./library.ts";
@@ -85,6 +85,8 @@ const loadLibrary = once(async (): Promise<Library<NDArray>> => {
 function canDo(node: Node): boolean {
   const { batch, m, n, k } = matricesOf(node);
   if (node.op === "lstsq") return batch === 1 && Math.max(m, n) ** 2 * k <= 4e6;
+  // Its products of bytes wrap.
+  if (node.op === "matmul") return !isInteger(node.inputs[0].dtype);
   if (node.op === "svd" || node.op === "eigh") return Math.max(m, n) <= 420;
   return node.op !== "qr" || (!isComplex(node.inputs[0].dtype) && !node.options.mode);
 }
