@@ -177,6 +177,18 @@ TEST(Variance, StaysAccurateAtAnyMeanAndScale) {
   ExpectVariances(counts, {0}, Tensor::Of(ACL_FLOAT, {}));
 }
 
+TEST(Variance, OfEqualValuesIsZeroAtEveryScale) {
+  for (const aclDataType dtype : {ACL_FLOAT, ACL_DOUBLE}) {
+    std::vector<Value> values;
+    for (Real value = UlpAt(dtype, 0); value < LargestFinite(dtype); value *= 1.9) values.emplace_back(value);
+    const Shape shape = {std::ssize(values), 1};
+    const Tensor x = Tensor::Of(dtype, shape, values).BroadcastTo({shape[0], 157}).Clone();
+    const Tensor out = Tensor::Of(dtype, {shape[0]});
+    ASSERT_TRUE(Runs(Variance(x, {1}, 0, out)));
+    for (int64_t i = 0; i < out.count(); ++i) ASSERT_EQ(out.Get(i).real(), 0) << values[i];
+  }
+}
+
 TEST(Variance, FollowsCannWithoutDegreesOfFreedom) {
   const Tensor x = Tensor::Of(ACL_FLOAT, {2}, {3, 3});
   const Tensor out = Tensor::Of(ACL_FLOAT, {1});

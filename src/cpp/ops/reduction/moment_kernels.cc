@@ -43,8 +43,9 @@ struct Moments {
   // divided by it, nor does any other.
   static constexpr double kLeastSquares = math::Choose<T>(0x1p-70, 0x1p-900);
   static constexpr double kScale = math::Choose<T>(0x1p96, 0x1p600);
-  // Around a larger mean, a deviation is zero or has a square above kLeastSquares.
-  static constexpr double kSmallMean = 0x1p-10;
+  // Around a larger mean, a deviation is zero or has a normal square. Times kScale, a smaller one is still so small
+  // that the squares of its own rounding error cannot overflow.
+  static constexpr double kSmallMean = math::Choose<T>(0x1p-29, 0x1p-200);
 
   static HWY_INLINE V Of(double value) { return hn::Set(D(), static_cast<T>(value)); }
 
