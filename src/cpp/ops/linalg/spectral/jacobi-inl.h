@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <limits>
 
+#include "loops/gemm/unaligned-inl.h"
 #include "ops/linalg/spectral/rows-inl.h"
 #include "ops/linalg/tuning.h"
 
@@ -83,7 +84,7 @@ class Jacobi {
         T entry = 0;
         HWY_UNROLL(1)
         for (size_t lane = 0; lane < filled; ++lane, from += stride) {
-          if (lane < count_) entry = Entry<T>(from, 0);
+          if (lane < count_) entry = Read<T>(from);
           Entry<T>(to, lane) = entry;
         }
       }
@@ -102,7 +103,7 @@ class Jacobi {
         std::byte* to = out.At(i, j);
         HWY_UNROLL(1)
         for (size_t lane = 0; lane < count; ++lane, to += stride) {
-          Entry<T>(to, 0) = Entry<T>(element, lane) + Entry<T>(poisons, lane);
+          Write(Entry<T>(element, lane) + Entry<T>(poisons, lane), to);
         }
       }
     }
