@@ -17,6 +17,7 @@ export interface Operators<M extends Mode>
   extends Unary<M>,
     Binary<M>,
     Movement<M>,
+    Views<M>,
     Reduction<M>,
     Quantization<M>,
     Products<M>,
