@@ -49,6 +49,7 @@ export const QUANTIZATION: Family = {
 
     call("compress", f32(256, 256), { dtype: "int8" }),
     call("compress", f32(256, 256), { dtype: "int4" }),
+    call("compress", f32(1001, 300), { dtype: "uint4" }),
     call("compress", bf16(1536, 512), { dtype: "int4" }),
     call("compress", f32(256, 256), { dtype: "float4_e2m1" }),
     call("compress", f32(256, 256), { dtype: "bit" }),

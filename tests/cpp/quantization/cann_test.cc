@@ -97,6 +97,8 @@ TEST(DynamicQuant, ScalesEachSmoothedRow) {
   ForEachSeed(300, [](Random& random) {
     const Shape shape = AnyRows(random);
     const int64_t rows = shape[0] * shape[1];
+    const int64_t third = rows / 3;
+    const int64_t half = rows / 2;
     const int64_t length = shape[2];
     const double low = random.Pick<double>({-9, -2, 1});
     const Tensor x =
@@ -104,7 +106,7 @@ TEST(DynamicQuant, ScalesEachSmoothedRow) {
     const bool is_v2 = !random.OneIn(3);
     const bool has_groups = is_v2 && random.OneIn(2);
     const Tensor ends =
-        has_groups ? Tensor::Of(random.Pick(DTypes{ACL_INT32, ACL_INT64}), {3}, {rows / 3, rows / 2, rows}) : Tensor();
+        has_groups ? Tensor::Of(random.Pick(DTypes{ACL_INT32, ACL_INT64}), {3}, {third, half, rows}) : Tensor();
     const Tensor smooth = has_groups || random.OneIn(2)
                               ? random.Input(x.dtype(), has_groups ? Shape{3, length} : Shape{length}, 0.5, 2)
                               : Tensor();
@@ -119,7 +121,7 @@ TEST(DynamicQuant, ScalesEachSmoothedRow) {
     const auto lowest = static_cast<float>(Saturated(y.dtype(), -INFINITY));
     std::vector<Real> expected;
     for (int64_t row = 0; row < rows; ++row) {
-      const int64_t group = has_groups ? static_cast<int>(row >= rows / 3) + static_cast<int>(row >= rows / 2) : 0;
+      const int64_t group = has_groups ? static_cast<int>(row >= third) + static_cast<int>(row >= half) : 0;
       std::vector<float> t(length);
       for (int64_t i = 0; i < length; ++i)
         t[i] = Float32At(x, (row * length) + i) * (smooth ? Float32At(smooth, (group * length) + i) : 1);
