@@ -33,19 +33,18 @@ HWY_INLINE void ForEachGroupOfRows(size_t count, Fn fn) {
   }
 }
 
-// Calls add(codes, number, step, totals) for each step of each row, and sums the lanes of each query's total. `number`
-// is the offset of the step's scale and zero point.
-template <size_t kRows, size_t kQueries, size_t kStepElements, int kBits, class D, class Add>
-HWY_INLINE void SumSteps(D d, const CodeRows& rows, hn::TFromD<D> start, void* results, Add add) {
+// Calls add(codes, number, step, totals) for each step of each row, and then finish(row, totals). `number` is the
+// offset of the step's scale and zero point.
+template <size_t kRows, size_t kTotals, size_t kStepElements, int kBits, class D, class Add, class Finish>
+HWY_INLINE void SumSteps(D d, const CodeRows& rows, Add add, Finish finish) {
   constexpr size_t kStepBytes = kStepElements * kBits / 8;
   const size_t steps = CeilDiv(rows.depth, kStepElements);
   const int shift = std::countr_zero(rows.segment);
   const size_t pitch = (((rows.depth - 1) >> shift) + 1) * sizeof(float);
   const DenseRows codes = rows.codes;
-  const size_t count = rows.count;
-  ForEachGroupOfRows<kRows>(count, [&](const size_t (&group)[kRows]) LANEOPS_INLINED {
-    hn::Vec<D> totals[kRows][kQueries];
-    ForEachSum(totals, [&](hn::Vec<D>& total, size_t /*i*/, size_t /*query*/) LANEOPS_INLINED { total = hn::Zero(d); });
+  ForEachGroupOfRows<kRows>(rows.count, [&](const size_t (&group)[kRows]) LANEOPS_INLINED {
+    hn::Vec<D> totals[kRows][kTotals];
+    ForEachSum(totals, [&](hn::Vec<D>& total, size_t /*i*/, size_t /*j*/) LANEOPS_INLINED { total = hn::Zero(d); });
     HWY_UNROLL(1)
     for (size_t step = 0; step < steps; ++step) {
       const size_t number = ((step * kStepElements) >> shift) * sizeof(float);
@@ -54,10 +53,17 @@ HWY_INLINE void SumSteps(D d, const CodeRows& rows, hn::TFromD<D> start, void* r
         add(codes.row(group[i]) + (step * kStepBytes), (group[i] * pitch) + number, step, totals[i]);
       }
     }
-    ForEachSum(totals, [&](hn::Vec<D> total, size_t i, size_t query) LANEOPS_INLINED {
-      static_cast<hn::TFromD<D>*>(results)[(query * count) + group[i]] = hn::ReduceSum(d, total) + start;
-    });
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kRows; ++i) finish(group[i], totals[i]);
   });
+}
+
+// The `finish` of SumSteps that has a total for each query.
+inline auto FloatResults(void* results, size_t rows) {
+  return [=]<size_t kQueries>(size_t row, const Floats(&totals)[kQueries]) LANEOPS_INLINED {
+    for (size_t i = 0; i < kQueries; ++i)
+      static_cast<float*>(results)[(i * rows) + row] = hn::ReduceSum(DFloats(), totals[i]);
+  };
 }
 
 // Float queries. A step is kLeastSegment codes, and Decode calls put(i, floats) for each vector of it.
@@ -226,7 +232,8 @@ void FloatDots(const CodeRows& rows, DenseRows queries, void* results) {
   const bool has_zero_points = kQueries == 1 || rows.zero_points != nullptr;
   const std::byte* const zero_points = has_zero_points ? rows.zero_points : kZero;
   SumSteps<kRows, kQueries, kLeastSegment, Codes::kBits>(
-      d, rows, -0.0F, results, [&](const std::byte* codes, size_t number, size_t step, auto& totals) LANEOPS_INLINED {
+      d, rows,
+      [&](const std::byte* codes, size_t number, size_t step, auto& totals) LANEOPS_INLINED {
         Floats sums[kQueries][kChains];
         decoder.Decode(codes, [&](size_t i, Floats code) LANEOPS_INLINED {
           if constexpr (kHasZeroPoints) code -= hn::Set(d, Read<float>(zero_points + (has_zero_points ? number : 0)));
@@ -243,7 +250,8 @@ void FloatDots(const CodeRows& rows, DenseRows queries, void* results) {
           const Floats sum = kChains == 1 ? sums[query][0] : sums[query][0] + sums[query][kChains - 1];
           totals[query] = Fma(sum, hn::Set(d, Read<float>(scales + number)), totals[query]);
         }
-      });
+      },
+      FloatResults(results, rows.count));
 }
 
 using Indices = decltype(hn::IndicesFromVec(DFloats(), Words()));
@@ -354,10 +362,13 @@ struct IntegerSteps {
   static void ExactDots(const CodeRows& rows, DenseRows query, void* results) {
     const IntegerSteps products(rows.dtype);
     const auto* const steps = reinterpret_cast<const Exact*>(query.data + kVectorBytes);
+    const auto start = Read<int32_t>(query.data);
     SumSteps<4, 1, kElements, kBits>(
-        DWords(), rows, Read<int32_t>(query.data), results,
+        DWords(), rows,
         [&](const std::byte* codes, size_t /*number*/, size_t step, auto& total)
-            LANEOPS_INLINED { total[0] = products.Add(codes, steps[step].planes, total[0]); });
+            LANEOPS_INLINED { total[0] = products.Add(codes, steps[step].planes, total[0]); },
+        [&](size_t row, const auto& total)
+            LANEOPS_INLINED { static_cast<int32_t*>(results)[row] = start + hn::ReduceSum(DWords(), total[0]); });
   }
 
   template <bool kHasZeroPoints>
@@ -371,18 +382,66 @@ struct IntegerSteps {
     const size_t depth = rows.depth;
     const int shift = std::countr_zero(rows.segment);
     SumSteps<kRows, 1, kElements, kBits>(
-        d, rows, -0.0F, results, [&](const std::byte* codes, size_t number, size_t index, auto& total) LANEOPS_INLINED {
+        d, rows,
+        [&](const std::byte* codes, size_t number, size_t index, auto& total) LANEOPS_INLINED {
           const Scaled& step = steps[index];
           const size_t count = ((std::min(depth - (index * kElements), kElements) - 1) >> shift) + 1;
           Floats sum = hn::ConvertTo(d, products.Add(codes, step.planes, step.start));
           if constexpr (kHasZeroPoints) sum = Fnma(Spread(zero_points + number, count, indices), step.sums, sum);
           total[0] = Fma(sum * step.scales, Spread(scales + number, count, indices), total[0]);
-        });
+        },
+        FloatResults(results, rows.count));
   }
 
  private:
   Words flip_;
   Words mask_ = InEachPart((1 << kBits) - 1);
+};
+
+// Exact products of 8-bit codes as signed bytes. The other side may have only 7 bits, so the query is split into those
+// and its top bit.
+struct SplitBytes {
+  struct Header {
+    int32_t top_weight;
+    int32_t start;  // undoes the offset of unsigned codes
+  };
+  using Step = Words[2];
+
+  static void Prepare(const Query& query, DType codes, std::byte* prepared) {
+    const DWords d;
+    const Words ones = hn::Set(d, 0x01010101);
+    auto* step = reinterpret_cast<Step*>(prepared + kVectorBytes);
+    Step sums = {hn::Zero(d), hn::Zero(d)};
+    HWY_UNROLL(1)
+    for (size_t first = 0; first < query.depth; first += kVectorBytes, ++step) {
+      const Words values = ReadVector(d, query.values + first);
+      (*step)[0] = hn::And(values, hn::Set(d, 0x7F7F7F7F));
+      (*step)[1] = hn::And(hn::ShiftRight<7>(values), ones);
+      for (size_t i = 0; i < 2; ++i) sums[i] = AddProducts<true>()(ones, (*step)[i], sums[i]);
+    }
+    const int32_t top_weight = query.dtype == kInt8 ? -128 : 128;
+    Write(Header{top_weight, codes == kInt8 ? 0 : 128 * Join(sums, top_weight)}, prepared);
+  }
+
+  static void Dots(const CodeRows& rows, DenseRows query, void* results) {
+    const DWords d;
+    const auto header = Read<Header>(query.data);
+    const auto* const steps = reinterpret_cast<const Step*>(query.data + kVectorBytes);
+    const Words flip = hn::BitCast(d, hn::Set(DBytes(), rows.dtype == kInt8 ? 0 : 0x80));
+    SumSteps<4, 2, kVectorBytes, 8>(
+        d, rows,
+        [&](const std::byte* codes, size_t /*number*/, size_t step, Step& totals) LANEOPS_INLINED {
+          const Words bytes = hn::Xor(ReadVector(d, codes), flip);
+          for (size_t i = 0; i < 2; ++i) totals[i] = AddProducts<true>()(bytes, steps[step][i], totals[i]);
+        },
+        [&](size_t row, const Step& totals)
+            LANEOPS_INLINED { static_cast<int32_t*>(results)[row] = header.start + Join(totals, header.top_weight); });
+  }
+
+ private:
+  static HWY_INLINE int32_t Join(const Step& sums, int32_t top_weight) {
+    return hn::ReduceSum(DWords(), sums[0] + (sums[1] * hn::Set(DWords(), top_weight)));
+  }
 };
 
 // The number of bits, less twice those that differ. Integer registers count them quicker than all but the newest

@@ -19,12 +19,15 @@ namespace laneops::HWY_NAMESPACE {
 namespace codes {
 namespace {
 
+constexpr bool kSplitsBytes = kByteProductBits > 0;
+
 void Prepare(DotKind kind, const Query& query, DType codes, std::byte* prepared) {
   if (kind == DotKind::kFloats) return PrepareFloats(query, BitsOf(codes), prepared);
   if (kind == DotKind::kBits) {
     std::memcpy(prepared, query.values, RoundUp(query.depth, CodeKernels::kQueryMultiple) / 8);
     return;
   }
+  if (kSplitsBytes && kind == DotKind::kExact && !IsPacked(codes)) return SplitBytes::Prepare(query, codes, prepared);
   (IsPacked(codes) ? IntegerSteps<4>::Prepare : IntegerSteps<8>::Prepare)(query, codes, prepared);
 }
 
@@ -36,7 +39,7 @@ using DotsKernel = void (*)(const CodeRows& rows, DenseRows prepared, void* resu
 template <int kBits>
 DotsKernel IntegerDotsFor(DotKind kind, bool has_zero_points) {
   using Steps = IntegerSteps<kBits>;
-  if (kind == DotKind::kExact) return Steps::ExactDots;
+  if (kind == DotKind::kExact) return kSplitsBytes && kBits == 8 ? SplitBytes::Dots : Steps::ExactDots;
   return has_zero_points ? Steps::template ScaledDots<true> : Steps::template ScaledDots<false>;
 }
 
@@ -62,7 +65,7 @@ constexpr CodeKernels kTable = {.step_bytes = std::max(kVectorBytes, kLeastSegme
                                 .panel_columns = kPanelColumns,
                                 .query_group = kQueryGroup,
                                 .most_float_queries = kQueryGroup == 1 ? 3 : 12,
-                                .most_integer_queries = kHasCodeTiles ? 7 : SIZE_MAX,
+                                .most_integer_queries = kHasCodeTiles ? 8 : SIZE_MAX,
                                 .byte_product_bits = kByteProductBits,
                                 .prepare = Prepare,
                                 .dots = Dots,

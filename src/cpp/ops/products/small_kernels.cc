@@ -24,8 +24,9 @@ template <class T, size_t kLanes, size_t kVectors>
 void MultiplyTiles(const SmallProducts& given, const SmallOrigins& origins) {
   const hn::CappedTag<T, kLanes> d;
   using V = hn::Vec<decltype(d)>;
-  constexpr size_t kBytes = kLanes * sizeof(T);
   const SmallProducts p = given;
+  // A second vector may overlap the first.
+  const size_t gap = std::min(kLanes, p.n - kLanes) * sizeof(T);
   const SmallOrigins at = origins;
   for (ptrdiff_t index = 0; index < static_cast<ptrdiff_t>(p.count); ++index) {
     const auto row_of = [&](const SmallStrides& strides, size_t i) {
@@ -37,25 +38,25 @@ void MultiplyTiles(const SmallProducts& given, const SmallOrigins& origins) {
     for (ptrdiff_t k = 0; k < static_cast<ptrdiff_t>(p.k); ++k) {
       const std::byte* const b = at.b + (index * p.b.matrix) + (k * p.b.row);
       ForEachSum(sums, [&](V& sum, size_t i, size_t j) HWY_ATTR {
-        sum = Fma(hn::Set(d, Read<T>(at.a + row_of(p.a, i) + (k * p.a.column))), ReadVector(d, b + (j * kBytes)), sum);
+        sum = Fma(hn::Set(d, Read<T>(at.a + row_of(p.a, i) + (k * p.a.column))), ReadVector(d, b + (j * gap)), sum);
       });
     }
     if (at.bias != nullptr) {
       ForEachSum(sums, [&](V& sum, size_t i, size_t j)
-                           HWY_ATTR { sum += ReadVector(d, at.bias + row_of(p.bias, i) + (j * kBytes)); });
+                           HWY_ATTR { sum += ReadVector(d, at.bias + row_of(p.bias, i) + (j * gap)); });
     }
-    ForEachSum(sums,
-               [&](V sum, size_t i, size_t j) HWY_ATTR { WriteVector(sum, at.c + row_of(p.c, i) + (j * kBytes)); });
+    ForEachSum(sums, [&](V sum, size_t i, size_t j) HWY_ATTR { WriteVector(sum, at.c + row_of(p.c, i) + (j * gap)); });
   }
 }
 
-// The widest tile that fits in a row.
-template <class T, size_t kLanes = hn::MaxLanes(hn::ScalableTag<T>()), size_t kVectors = 2>
+// The narrowest tile that covers a row, or else the widest.
+template <class T, size_t kLanes = hn::MaxLanes(hn::ScalableTag<T>())>
 SmallTile TileFor(size_t n) {
   if constexpr (kLanes > 1) {
-    if (n < kLanes * kVectors) return TileFor<T, kLanes * kVectors / 2, 1>(n);
+    if (n < kLanes) return TileFor<T, kLanes / 2>(n);
+    if (n > kLanes) return {MultiplyTiles<T, kLanes, 2>, sizeof(T), std::min(n, 2 * kLanes)};
   }
-  return {MultiplyTiles<T, kLanes, kVectors>, sizeof(T), kLanes * kVectors};
+  return {MultiplyTiles<T, kLanes, 1>, sizeof(T), kLanes};
 }
 
 SmallTile Select(DType dtype, size_t n) { return dtype == kFloat32 ? TileFor<float>(n) : TileFor<double>(n); }
