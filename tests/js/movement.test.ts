@@ -1,6 +1,6 @@
 import { load } from "laneops";
 import { expect, test } from "vitest";
-import { DTYPES, expectRefusal, expectSameBits, gather, noise } from "./support/tensors.js";
+import { DTYPES, expectRefusal, expectSameBits, gather, noise, placesOf } from "./support/tensors.js";
 
 const ops = await load();
 
@@ -88,4 +88,30 @@ test("rows of packed dtypes are taken and joined", () => {
     data: Uint8Array.of(0x54, 6, 0x21, 3, 0x54, 6),
   });
   expectRefusal(() => ops.take(codes, [0], { axis: 1 }), /only its rows/);
+});
+
+test("a few rows of a large table do not bring all of it into WebAssembly memory", async () => {
+  const fresh = await load();
+  const before = fresh.info().heapBytes;
+  const data = Int16Array.from({ length: 3e6 }, (_, i) => i / 100).subarray(100);
+  const table = { data, shape: [29_999, 100] };
+  const rows = fresh.take(table, [[7], [-1]]);
+  expect([rows.shape, rows.data[99], rows.data[100]]).toEqual([[2, 1, 100], 8, 29_999]);
+  expect(fresh.take(data, BigInt64Array.of(250n)).data).toEqual(Int16Array.of(3));
+  expect(fresh.info().heapBytes).toBe(before);
+  expectRefusal(() => fresh.take(table, [0, 29_999]), /indices has 29999 at position 1/);
+});
+
+test.each([
+  ["RGB", [3, 1], [4, 1]],
+  ["planes", [1, 1001], [4, 1]],
+  ["grey", [1, 0], [4, 1]],
+  ["RGB, backwards and further apart", [3, 1], [-7, 2]],
+])("%s into wider pixels leaves the other channels alone", (_, from, strides) => {
+  const x = { data: Uint8Array.from({ length: 3003 }, (_, i) => i % 251), shape: [1001, 3], strides: from };
+  const out = { data: new Uint8Array(7005).fill(255), shape: x.shape, strides, offset: strides[0] < 0 ? 7000 : 1 };
+  const expected = out.data.slice();
+  const places = placesOf(out);
+  for (const [i, place] of placesOf(x).entries()) expected[places[i]] = x.data[place];
+  expect(ops.copy(x, { out }).data).toEqual(expected);
 });

@@ -155,6 +155,19 @@ TEST(Permute, ReordersAxes) {
   }
 }
 
+TEST(Permute, LeavesTheOtherChannelsOfWiderPixelsAlone) {
+  ForEachSeed(200, [](Random& random) {
+    const Shape shape = {random.Between(1, 2), random.Between(250, 3000), random.Between(1, 4)};
+    const Tensor x = random.WildInput(random.OneIn(3) ? ACL_FLOAT16 : ACL_UINT8, shape);
+    const int64_t channel = random.Between(1, 2);
+    const int64_t pixel = (channel * (shape[2] - 1)) + random.Between(1, 3);
+    const Tensor out(x.dtype(), Strided(shape, {(shape[1] * pixel) + 5, random.OneIn(4) ? -pixel : pixel, channel}),
+                     random.AnyPlacement());
+    ASSERT_TRUE(Succeeds(CALL(aclnnPermute, x, Shape{0, 1, 2}, Out(out))));
+    ASSERT_TRUE(SameBits(out, x));
+  });
+}
+
 TEST(Fill, WritesEveryElementAndNothingElse) {
   ForEachSeed(150, [](Random& random) {
     const Tensor x = random.Output(random.Pick(kAllDTypes), random.AnyShape(3000));
