@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { load } from "laneops";
 import { expect, test } from "vitest";
+import { runModule } from "./support/node.js";
 import { expectRefusal, noise } from "./support/tensors.js";
 
 const GIB = 2 ** 30;
@@ -57,12 +58,48 @@ test("results, resident tensors and plans survive growth", async () => {
   expect([...plan.run()]).toEqual([6, 7]);
 });
 
-test("running a plan allocates nothing", async () => {
+// The same inputs leave the same bytes in a plan's own memory, so any change is the trace of an allocation.
+test("running a plan allocates nothing in WebAssembly memory", async () => {
   const ops = await load();
-  const plans = [ops.plan.qr(noise([90, 70])), ops.plan.mean(ops.upload(noise([300, 300])), { axis: 0 })];
-  const before = ops.info();
-  for (let i = 0; i < 100; i++) for (const plan of plans) expect(plan.run()).toBe(plan.out);
-  expect(ops.info()).toEqual(before);
+  const first = ops.alloc([1], "uint8");
+  const heapFrom = () => first.borrow(({ buffer, byteOffset }) => Buffer.from(buffer.slice(byteOffset)));
+  const changesHeap = (work) => {
+    work();
+    // An allocation now lands where none has been.
+    for (let size = 1; size < 2 ** 16; size *= 1.2) ops.alloc([Math.ceil(size)]);
+    const before = heapFrom();
+    work();
+    return !heapFrom().equals(before);
+  };
+  const x = noise([90, 70]);
+  for (const plan of [ops.plan.qr(x), ops.plan.svd(x), ops.plan.softmax(ops.upload(x), { axis: 0 })]) {
+    expect(changesHeap(() => plan.run())).toBe(false);
+  }
+  const square = ops.compile((x) => ops.matmul(ops.exp(x), x, { transposeB: true }));
+  expect(changesHeap(() => square(x))).toBe(false);
+  expect(changesHeap(() => ops.plan.qr(x).dispose())).toBe(true);
+});
+
+test("running a plan allocates nothing in JavaScript", async () => {
+  const source = `
+    import { load } from "laneops";
+    const ops = await load();
+    const bytesPerRun = (work) => {
+      const repeat = () => {
+        gc();
+        const { heapUsed } = process.memoryUsage();
+        for (let i = 0; i < 20_000; i++) work();
+        return (process.memoryUsage().heapUsed - heapUsed) / 20_000;
+      };
+      return Math.min(repeat(), repeat(), repeat());
+    };
+    const x = new Float32Array(8);
+    const plans = [ops.plan.add(ops.upload(x), 1), ops.plan.sqrt(x, { out: x })];
+    console.log(JSON.stringify([...plans.map((plan) => bytesPerRun(() => plan.run())), bytesPerRun(() => ops.sqrt(x))]));`;
+  const [resident, staged, plainCall] = JSON.parse(await runModule(source, ["--min-semi-space-size=64"]));
+  // The smallest object takes 16 bytes.
+  expect(Math.max(resident, staged)).toBeLessThan(8);
+  expect(plainCall).toBeGreaterThan(64);
 });
 
 test("addresses above 2 GiB work, and what does not fit beside them is refused", async () => {

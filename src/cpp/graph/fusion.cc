@@ -7,9 +7,9 @@
 namespace laneops {
 namespace {
 
-// What a tile should hold of one intermediate, so that a few fit the first cache, and of any other tensor.
-constexpr int64_t kTileBytes = int64_t{16} * 1024;
-constexpr int64_t kPassingBytes = int64_t{128} * 1024;
+// What a tile should hold of one intermediate, so that a few fit the second cache, and of any other tensor.
+constexpr int64_t kTileBytes = int64_t{64} * 1024;
+constexpr int64_t kPassingBytes = int64_t{256} * 1024;
 // A reduction whose slabs exceed this leaves the nodes that feed it to a group with finer tiles.
 constexpr int64_t kLargestSlabBytes = int64_t{1024} * 1024;
 // A tile reads and writes the call's tensors in runs of at least this.
@@ -144,7 +144,7 @@ class Group {
     }
     if (length > kGrain) length -= length % kGrain;
     tiling_.least = std::min(tiling_.least, units);
-    tiling_.length = saved_bytes_ > 2 * kTileBytes ? std::max(length, tiling_.least) : units;
+    tiling_.length = saved_bytes_ > kTileBytes ? std::max(length, tiling_.least) : units;
   }
 
   Graph& graph_;
