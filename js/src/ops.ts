@@ -73,9 +73,7 @@ export interface Ops extends Operators<"call">, Compiler, Disposable {
    * ops.toArray(ops.cast([0.1], "float16")); // [0.0999755859375]
    * const rows: number[][] = ops.toArray(r); // the depth is that of the type you name
    */
-  toArray<X extends Input, Nested extends NestedArray<ScalarOf<DTypeOf<X>>> = NestedArray<ScalarOf<DTypeOf<X>>>>(
-    x: X,
-  ): Nested;
+  toArray<X extends Input, Nested extends NestedArray<ScalarOf<DTypeOf<X>>>>(x: X): Nested;
   /**
    * The same, with the type of the result named.
    *

@@ -1,5 +1,6 @@
 // The functions that the WebAssembly module exports. It names no operator. Addresses cross as unsigned integers.
 #include <emscripten/bind.h>
+#include <emscripten/em_macros.h>
 #include <emscripten/heap.h>
 #include <malloc.h>
 
@@ -125,15 +126,16 @@ Address PhaseOne(int index, int flags, Address whole) {
   return AddressOf(planned.executor.release());
 }
 
-// `block` starts with each operand's address, and the workspace follows.
-int32_t PhaseTwo(Address handle, Address block) {
+}  // namespace
+
+// Phase 2. `block` starts with each operand's address, and the workspace follows. It is a plain export, since Embind's
+// wrapper allocates at every call.
+extern "C" EMSCRIPTEN_KEEPALIVE int32_t PhaseTwo(Address handle, Address block) {
   const Executor& executor = *PointerTo<const Executor>(handle);
   void** const addresses = PointerTo<void*>(block);
   const size_t count = executor.operands().size();
   return Report(executor.Run({addresses, count}, static_cast<void*>(addresses + count), executor.workspace_size()));
 }
-
-}  // namespace
 
 EMSCRIPTEN_BINDINGS(laneops) {
   using emscripten::function;
@@ -152,7 +154,6 @@ EMSCRIPTEN_BINDINGS(laneops) {
 
   function("request", RequestBuffer);
   function("plan", PhaseOne);
-  function("run", PhaseTwo);
   function("destroy", +[](Address executor) { delete PointerTo<Executor>(executor); });
 }
 

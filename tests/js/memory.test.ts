@@ -58,18 +58,17 @@ test("results, resident tensors and plans survive growth", async () => {
   expect([...plan.run()]).toEqual([6, 7]);
 });
 
-// The same inputs leave the same bytes in a plan's own memory, so any change is the trace of an allocation.
 test("running a plan allocates nothing in WebAssembly memory", async () => {
   const ops = await load();
-  const first = ops.alloc([1], "uint8");
-  const heapFrom = () => first.borrow(({ buffer, byteOffset }) => Buffer.from(buffer.slice(byteOffset)));
+  // With the holes filled, an allocation lands after the last tensor, and leaves its trace there.
   const changesHeap = (work) => {
     work();
-    // An allocation now lands where none has been.
-    for (let size = 1; size < 2 ** 16; size *= 1.2) ops.alloc([Math.ceil(size)]);
-    const before = heapFrom();
+    for (let size = 2 ** 16; size > 1; size /= 1.05) ops.alloc([Math.ceil(size)], "uint8");
+    const last = ops.alloc([2 ** 20], "uint8");
+    const rest = () => last.borrow(({ buffer, byteOffset }) => Buffer.from(buffer.slice(byteOffset)));
+    const before = rest();
     work();
-    return !heapFrom().equals(before);
+    return !rest().equals(before);
   };
   const x = noise([90, 70]);
   for (const plan of [ops.plan.qr(x), ops.plan.svd(x), ops.plan.softmax(ops.upload(x), { axis: 0 })]) {

@@ -114,8 +114,8 @@ describe("the rows of a compressed tensor", () => {
   test("are refused where blocks would be split or mixed", () => {
     const [tall, nibbles] = [ops.compress(x, { blockSize: [4, 9] }), ops.compress(x, { dtype: "int4" })];
     expectRefusal(() => ops.take(tall, [0]), /^take: x has blocks of 4 along axis 0/);
-    expectRefusal(() => ops.concat([nibbles, ops.compress(x)]), /^concat: list\[1\] is int8 .*; expected int4/);
-    expectRefusal(() => ops.concat([nibbles, x]), /^concat: list\[1\] .* expected a compressed tensor/);
+    expectRefusal(() => ops.concat([nibbles, ops.compress(x)]), /^concat: tensors\[1\] is int8 .*; expected int4/);
+    expectRefusal(() => ops.concat([nibbles, x]), /^concat: tensors\[1\] .* expected a compressed tensor/);
     expectRefusal(() => ops.sqrt(nibbles), /^sqrt: x is compressed/);
   });
 });

@@ -37,8 +37,8 @@ export function converted(numbers: Operand, type: ElementType): Operand {
   return operand(type, shape, strides, offset, capacity, new type.array(data), "copied");
 }
 
-/** int32 if that holds them all, and otherwise `fallback`. */
-export function asIntegers(numbers: Operand, fallback = FLOAT32): Operand {
+/** int32 if that holds them all, and otherwise float32. */
+export function asIntegers(numbers: Operand): Operand {
   const fits = numbers.type === FLOAT64 && (numbers.data as Float64Array).every((item) => item === (item | 0));
-  return converted(numbers, fits ? INT32 : fallback);
+  return converted(numbers, fits ? INT32 : FLOAT32);
 }

@@ -19,6 +19,6 @@ export interface Native {
 
   request(words: number): Float64Array;
   plan(operator: number, flags: number, whole: number): number;
-  run(executor: number, block: number): number;
+  _PhaseTwo(executor: number, block: number): number;
   destroy(executor: number): void;
 }

@@ -37,7 +37,7 @@ export class HeapWindow {
 /** One instance of the module: its two phases and its memory. */
 export class Runtime {
   /** Phase 2. The module has so many properties that engines look each one up slowly. */
-  run: Native["run"];
+  run: Native["_PhaseTwo"];
   /** All of the memory, fetched again after whatever may grow it. */
   heap: Uint32Array;
   /** Why no call is allowed just now. */
@@ -55,7 +55,7 @@ export class Runtime {
   ) {
     this.#native = native;
     this.#release = release;
-    this.run = native.run;
+    this.run = native._PhaseTwo;
     this.#request = native.request(LEAST_REQUEST_WORDS);
     this.heap = native.heap();
   }

@@ -116,12 +116,12 @@ const take: Splitter = (rowsOf, read, [x, indices]) => {
 };
 
 const concat: Splitter = (rowsOf, read, [list]) => {
-  const all = (list as unknown[]).map((x, index) => rowsOf(x, `list[${index}]`));
+  const all = (list as unknown[]).map((x, index) => rowsOf(x, `tensors[${index}]`));
   const rows = all[0] as Rows;
   const kindOf = ({ parts, block }: Rows) =>
     `${readTensor(read, parts.codes, "codes").type.name} in blocks of [${block.join(", ")}] ${parts.zeroPoints ? "with" : "without"} zero points`;
   all.forEach((other, index) => {
-    if (kindOf(other) !== kindOf(rows)) read.refuse(`list[${index}] is ${kindOf(other)}; expected ${kindOf(rows)}`);
+    if (kindOf(other) !== kindOf(rows)) read.refuse(`tensors[${index}] is ${kindOf(other)}; expected ${kindOf(rows)}`);
   });
   return { rows, block: rows.block, argumentsOf: (part) => [all.map(({ parts }) => parts[part])] };
 };

@@ -1,12 +1,17 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { DType, DTypeOf, Input, Tensor } from "../tensors/types.js";
+import type { CompressedInput, DataOf, DType, DTypeOf, Input, Resident, Tensor, TensorView } from "../tensors/types.js";
 
-/** What may be passed for a parameter: any tensor where the function sees a placeholder. */
-type Argument<Seen> = Seen extends { readonly shape: unknown }
-  ? DType extends DTypeOf<Seen>
-    ? Input
-    : Seen | Input
-  : Seen;
+/** Whatever can be given as a tensor of dtype `D`. */
+type InputOf<D extends DType> = DType extends D
+  ? Input
+  : number | DataOf[D] | Resident<D> | (TensorView<DataOf[D]> & { readonly dtype?: D | undefined });
+
+/** What may be passed for a parameter: a tensor in any form, where the function sees a placeholder. */
+type Argument<Seen> = Seen extends { readonly shape: unknown; readonly dtype: infer D extends DType }
+  ? InputOf<D>
+  : Seen extends { readonly codes: unknown }
+    ? CompressedInput
+    : Seen;
 
 /** What a compiled function gives for what its body returned: plain tensors, in the same structure. */
 export type Results<Returned> = Returned extends { readonly shape: unknown } | ArrayBufferView

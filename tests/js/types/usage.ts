@@ -95,3 +95,21 @@ ops.dequantize(small, { to: "float16" }).data satisfies Uint16Array;
 ops.quantize([1], ops.calibrate([1], { dtype: "uint8", out: { scales: new Float32Array(1) } })).dtype satisfies "uint8";
 // @ts-expect-error: a compressed tensor has scales of its own
 ops.dequantize(small, { scales: 1 });
+
+const rows: number[][] = ops.toArray(x);
+typeOf(ops.toArray<number[][]>(rows)).is<number[][]>();
+typeOf(ops.copy([[true]])).is<Tensor<"bool">>();
+typeOf(ops.slice(resident, { end: 1 })).is<Resident<"float64">>();
+typeOf(ops.sqrt(ops.transpose(x))).is<Tensor<"float32">>();
+typeOf(ops.concat([small, ops.take(small, [0])]).codes).is<Tensor<"int4">>();
+ops.dequantize(ops.slice(ops.upload(small), { end: 1 }));
+
+const best = ops.compile((query, gain) => ({ top: ops.topk(ops.mul(query, gain), 1), all: [ops.cast(query, "int8")] }));
+typeOf(best(new Float32Array(2), 3).top.indices).is<Tensor<"int32">>();
+typeOf(best(resident, [1]).all).is<Tensor<"int8">[]>();
+const root = ops.compile((y: Tensor<"float32">, isRough: boolean) => (isRough ? y : ops.sqrt(y)));
+root(new Float32Array(2), true) satisfies Tensor<"float32">;
+// @ts-expect-error: an argument is missing
+best(x);
+// @ts-expect-error: the function was typed for float32
+root(new Float64Array(2), true);
