@@ -107,7 +107,7 @@ ops.dequantize(ops.slice(ops.upload(small), { end: 1 }));
 const best = ops.compile((query, gain) => ({ top: ops.topk(ops.mul(query, gain), 1), all: [ops.cast(query, "int8")] }));
 typeOf(best(new Float32Array(2), 3).top.indices).is<Tensor<"int32">>();
 typeOf(best(resident, [1]).all).is<Tensor<"int8">[]>();
-const root = ops.compile((y: Tensor<"float32">, isRough: boolean) => (isRough ? y : ops.sqrt(y)));
+const root = ops.compile((y: Tensor<"float32">, isRough: boolean) => ops.sqrt(isRough ? ops.neg(y) : y));
 root(new Float32Array(2), true) satisfies Tensor<"float32">;
 // @ts-expect-error: an argument is missing
 best(x);
