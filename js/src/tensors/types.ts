@@ -279,7 +279,8 @@ export type Mode = "call" | "plan";
 export type Made<M extends Mode, D extends DType> = M extends "plan" ? Resident<D> : Tensor<D>;
 /** What an operator returns: the caller's `out` if there is one, else `Fresh`; or a plan for that. */
 export type Returned<M extends Mode, Out, Fresh> = M extends "plan" ? Plan<Either<Out, Fresh>> : Either<Out, Fresh>;
-type Either<Out, Fresh> = Out extends undefined ? Fresh : Out;
+/** The indexing keeps TypeScript from inferring an `out` from where the result goes. */
+type Either<Out, Fresh> = Out extends undefined ? Fresh : [Out][Out extends unknown ? 0 : never];
 
 /** The option that every operator has. */
 export interface OutOption<Out = Output> {

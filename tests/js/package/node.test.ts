@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
-import { DOWNLOAD_LIMIT, gzippedSize } from "./support/download.ts";
+import { expectSmallDownload } from "./support/download.ts";
 import { expectTour } from "./support/expect-tour.ts";
 import { run } from "./support/run.ts";
 
@@ -26,9 +26,9 @@ test("installing brings no other package and runs no script", () => {
   expect(packages["node_modules/laneops"]).not.toHaveProperty("hasInstallScript");
 });
 
-test.each(["simd", "relaxed"])("all that a page fetches for the %s build with threads is within the limit", (simd) => {
+test.each(["simd", "relaxed"])("all that a page fetches for the %s build with threads is within the limits", (simd) => {
   const files = ["index.js", `laneops-${simd}-threads.js`, "laneops-threads.js"];
-  expect(gzippedSize(join(installed, "js/dist/browser"), files)).toBeLessThanOrEqual(DOWNLOAD_LIMIT);
+  expectSmallDownload(join(installed, "js/dist/browser"), files);
 });
 
 test("the files for browsers name no Node built-in", () => {

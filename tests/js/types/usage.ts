@@ -108,7 +108,7 @@ const best = ops.compile((query, gain) => ({ top: ops.topk(ops.mul(query, gain),
 typeOf(best(new Float32Array(2), 3).top.indices).is<Tensor<"int32">>();
 typeOf(best(resident, [1]).all).is<Tensor<"int8">[]>();
 const root = ops.compile((y: Tensor<"float32">, isRough: boolean) => ops.sqrt(isRough ? ops.neg(y) : y));
-root(new Float32Array(2), true) satisfies Tensor<"float32">;
+typeOf(root(new Float32Array(2), true)).is<Tensor<"float32">>();
 // @ts-expect-error: an argument is missing
 best(x);
 // @ts-expect-error: the function was typed for float32

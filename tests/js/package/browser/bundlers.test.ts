@@ -6,7 +6,7 @@ import * as vite from "vite";
 import * as vite7 from "vite7";
 import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import webpack from "webpack";
-import { DOWNLOAD_LIMIT, gzippedSize } from "../support/download.ts";
+import { expectSmallDownload } from "../support/download.ts";
 import { expectTour } from "../support/expect-tour.ts";
 import { visit } from "./chromium.ts";
 import { ENTRIES, ISOLATED, STRICT, serve, writePages } from "./server.ts";
@@ -48,7 +48,7 @@ describe.each(Object.keys(BUNDLERS))("built by %s", (bundler) => {
   test.each(ENTRIES)("%s.js runs under a strict content security policy, on one build", async (entry) => {
     const { origin, requested } = await serve(site, STRICT);
     expectTour(await visit(`${origin}/${entry}.html`), 1);
-    expect(gzippedSize(site, requested)).toBeLessThanOrEqual(DOWNLOAD_LIMIT);
+    expectSmallDownload(site, requested);
   });
 
   test.each(ENTRIES)("%s.js runs on two threads when isolated", async (entry) => {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DOWNLOAD_LIMIT, gzippedSize } from "../support/download.ts";
+import { expectSmallDownload } from "../support/download.ts";
 import { expectTour } from "../support/expect-tour.ts";
 import { visit } from "./chromium.ts";
 import { ENTRIES, ISOLATED, STRICT, serve } from "./server.ts";
@@ -29,7 +29,7 @@ describe.each([...ENTRIES.map((entry) => [entry, "relaxed", undefined]), ["page"
 
         const downloads = [...new Set(requested)].filter((path) => path.startsWith("/laneops/"));
         expect(downloads.map((path) => basename(path)).sort()).toEqual(["index.js", ...files].sort());
-        expect(gzippedSize(site, downloads)).toBeLessThanOrEqual(DOWNLOAD_LIMIT);
+        expectSmallDownload(site, downloads);
       },
     );
   },
