@@ -169,7 +169,7 @@ describe("refusals", () => {
   });
 
   test("a placeholder is of no use once its function has returned", () => {
-    let kept;
+    let kept: unknown;
     ops.compile((x) => {
       kept = x;
       return x;
