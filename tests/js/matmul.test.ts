@@ -120,6 +120,10 @@ test("dtypes promote, and plain numbers are weak", () => {
   const halves = ops.cast([1, 2], "float16");
   const dtypeOf = (...args) => ops.matmul(...args).dtype;
   expect(ops.matmul(bytes, [100, 27]).data).toEqual(Int32Array.of(12700));
+  expect(dtypeOf([1, 2], [3, 4], { bias: 1 })).toBe("float64");
+  expect(dtypeOf([[1, 2]], [3, 4], { bias: Float32Array.of(1) })).toBe("float32");
+  expect(ops.toArray(ops.matmul(bytes, [300, 1], { dtype: "float32" }))).toBe(30100);
+  expectRefusal(() => ops.matmul(bytes, [300, 1]), /int8 cannot hold/);
   expect(dtypeOf(bytes, [0.5, 1])).toBe("float32");
   expect(dtypeOf(bytes, bytes, { bias: 0.5 })).toBe("float32");
   expect(dtypeOf(halves, [1, 2], { bias: 1 })).toBe("float16");

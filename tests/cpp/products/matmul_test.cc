@@ -175,6 +175,13 @@ TEST(Matmul, OfManyLinesOnBothSides) {
               ACL_FLOAT, random);
 }
 
+TEST(Matmul, OfAVeryTallMatrixOfHalves) {
+  const Tensor ones = Tensor::Of(ACL_BF16, {2}, {1, 1});
+  const Tensor out = Tensor::Of(ACL_BF16, {524'287});
+  ASSERT_TRUE(Runs(CALL(laneopsMatmul, ones.BroadcastTo({out.count(), 2}), ones, false, nullptr, Out(out))));
+  for (const int64_t index : {0, 262'143, 262'144, 524'286}) EXPECT_EQ(out.Get(index), Value(2));
+}
+
 TEST(Matmul, ZeroPointsCancelExactly) {
   constexpr int64_t kDepth = 4099;
   Random random(2);

@@ -113,7 +113,6 @@ class CodeDotsPlan final : public ProductPlan {
     });
   }
 
-  // NOLINTBEGIN(bugprone-unchecked-optional-access): the constructor has made one of the two readers
   Query ReadQuery(const FactorOrigins& a, size_t index, IndexRange depth, const std::byte* scales,
                   std::byte* scratch) const {
     std::byte* const padded = scratch + padded_;
@@ -129,7 +128,6 @@ class CodeDotsPlan final : public ProductPlan {
     std::memset(padded + bytes, 0, bytes_of(RoundUp(depth.count, CodeKernels::kQueryMultiple)) - bytes);
     return {dtype, padded, depth.count, chunk_.kind == DotKind::kScaled ? scales : nullptr};
   }
-  // NOLINTEND(bugprone-unchecked-optional-access)
 
   void MultiplyChunk(const Part& part, IndexRange queries, IndexRange rows, IndexRange depth,
                      const std::byte* query_scales, std::byte* scratch) const {

@@ -40,7 +40,8 @@ template <int kBits>
 DotsKernel IntegerDotsFor(DotKind kind, bool has_zero_points) {
   using Steps = IntegerSteps<kBits>;
   if (kind == DotKind::kExact) return kSplitsBytes && kBits == 8 ? SplitBytes::Dots : Steps::ExactDots;
-  return has_zero_points ? Steps::template ScaledDots<true> : Steps::template ScaledDots<false>;
+  if (has_zero_points) return Steps::template ScaledDots<true>;
+  return Steps::template ScaledDots<false>;
 }
 
 template <class Codes>

@@ -27,7 +27,7 @@ class FactorLines final : LineDecoder {
  private:
   const std::byte* Decode(IndexRange rows, IndexRange columns, std::byte* buffer) const override {
     (factor_.lines_are_columns ? columns : rows).first += lines_.first;
-    return reader_->Read(origins_, rows, columns, buffer, scratch_);  // NOLINT(bugprone-unchecked-optional-access)
+    return reader_->Read(origins_, rows, columns, buffer, scratch_);
   }
 
   const Factor& factor_;

@@ -1,3 +1,5 @@
+#include <cstdint>
+
 #include "loops/box_io.h"
 #include "ops/products/family.h"
 #include "ops/products/product_shape.h"
@@ -45,6 +47,27 @@ DType SumDTypeOf(const Side& a, const Side& b, DType promoted, DType out) {
   return ComputeDType(IsComplex(out), is_wide);
 }
 
+DType CheckOperandsDType(Check& check, const Side& a, const Side& b) {
+  Promotion promotion;
+  for (const Side* side : {&a, &b}) promotion.Add(side->dtype(), side->values.weakness);
+  const DType promoted = promotion.result();
+  for (const Operand* values : {&a.values, &b.values}) {
+    const bool is_narrow = promoted != kBool && (values->weakness.is_weak || BitsOf(values->dtype) <= 8);
+    if (KindOf(promoted) >= Kind::kFloat || is_narrow) continue;
+    check.Fail("{} has dtype {}; expected floats, or integers of at most 8 bits: cast it, to float64 for exact sums",
+               {values->name, values->dtype});
+  }
+  return promoted;
+}
+
+DType ResultDTypeOf(const Side& a, const Side& b, DType operands, const Operand& bias) {
+  Promotion promotion;
+  promotion.Add(KindOf(operands) < Kind::kFloat ? kInt32 : operands,
+                {.is_weak = a.values.weakness.is_weak && b.values.weakness.is_weak});
+  if (bias.present) promotion.Add(bias.dtype, bias.weakness);
+  return kFloat8s.Has(promotion.result()) ? kFloat32 : promotion.result();
+}
+
 Planned PlanMatmul(Check& check, const Call& call) {
   const Side a(check, call.attr(kABlockSize), kA, /*lines_are_columns=*/false);
   const Side b(check, call.attr(kBBlockSize), kB, /*lines_are_columns=*/!call.attr(kTransposeB).flag());
@@ -52,31 +75,18 @@ Planned PlanMatmul(Check& check, const Call& call) {
   const ProductShape shape(check, a.values.name, a.factor, b.values.name, b.factor);
   check.Broadcasts(bias, "the result", shape.dims());
 
-  Promotion promotion;
-  for (const Side* side : {&a, &b}) promotion.Add(side->dtype(), side->values.weakness);
-  DType promoted = promotion.result();
-  if (KindOf(promoted) < Kind::kFloat) {
-    for (const Side* side : {&a, &b}) {
-      const Operand& values = side->values;
-      check.WeakFits(values, promoted);
-      if (promoted != kBool && (values.weakness.is_weak || BitsOf(values.dtype) <= 8)) continue;
-      check.Fail("{} has dtype {}; expected floats, or integers of at most 8 bits: cast it, to float64 for exact sums",
-                 {values.name, values.dtype});
-    }
-    promoted = kInt32;
-  }
-  if (bias.present) {
-    promotion = {};
-    promotion.Add(promoted);
-    promotion.Add(bias.dtype, bias.weakness);
-    promoted = promotion.result();
-    check.WeakFits(bias, promoted);
-  }
-  if (kFloat8s.Has(promoted)) promoted = kFloat32;
-
+  const DType operands = CheckOperandsDType(check, a, b);
+  const DType promoted = ResultDTypeOf(a, b, operands, bias);
   const DTypeSet results = IsComplex(promoted) ? kComplexes : kComplexes | kFloats;
   const Operand& out = check.Output(shape.dims(), promoted, KindOf(promoted) == Kind::kInteger ? kAllDTypes : results);
-  return check.Finish(check.ok() ? shape.cut(bias.rank()) : Cut(), [&] {
+  if (KindOf(out.dtype) == Kind::kInteger) {
+    check.WeakFits(a.values, operands);
+    check.WeakFits(b.values, operands);
+    check.WeakFits(bias, out.dtype);
+  }
+  return check.Finish(check.ok() ? shape.cut(bias.rank()) : Cut(), [&]() -> PlanPtr {
+    // Only broadcast operands can be longer than the address space.
+    if (a.values.shape.back() > PTRDIFF_MAX) return nullptr;
     const DType dtype = SumDTypeOf(a, b, promoted, out.dtype);
     return PlanProduct(shape.ProductOf(bias.present ? &bias : nullptr, out, dtype), check.threads());
   });

@@ -79,7 +79,7 @@ ProductPlan::ProductPlan(const Product& product, int threads)
   share(rows_, CeilDiv(wanted, columns_.count), kPartUnit);
   if (is_buffered()) {
     share(rows_, CeilDiv(rows_.total, std::max(kBufferedRows, kBufferedElements / columns_.total)), kPartUnit);
-    share(columns_, CeilDiv(columns_.total, kBufferedElements / rows_.most()), kPartUnit);
+    share(columns_, CeilDiv(columns_.total, CeilDiv(kBufferedElements, rows_.most())), kPartUnit);
     buffer_ = scratch_.Reserve(static_cast<int64_t>(rows_.most() * columns_.most()) * size);
   }
   if (is_buffered() || (IsPresent(product.bias) && product.bias.dtype != product.dtype)) {
