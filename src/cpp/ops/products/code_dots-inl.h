@@ -18,6 +18,12 @@
 #include "hwy/highway.h"
 #include "ops/products/code_basics-inl.h"
 
+#ifdef __clang__
+#define LANEOPS_SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
+#else
+#define LANEOPS_SCALAR_LOOP
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE::codes {
 
@@ -254,6 +260,9 @@ void FloatDots(const CodeRows& rows, DenseRows queries, void* results) {
       FloatResults(results, rows.count));
 }
 
+// Rows that share the loads of an integer query.
+inline constexpr size_t kIntegerRows = 4;
+
 using Indices = decltype(hn::IndicesFromVec(DFloats(), Words()));
 
 // Integer queries. A step is a vector of codes, which are made unsigned and split into planes of bytes or of int16.
@@ -265,7 +274,6 @@ struct IntegerSteps {
   // instead. For that, w is signed, which takes 8 from its top nibble.
   static constexpr bool kIsUnmasked = kBits == 4 && !kHasBytes;
   static constexpr size_t kElements = kVectorBytes * 8 / kBits;
-  static constexpr size_t kRows = kHas32Registers ? 4 : 2;
 
   // A prepared query is a vector that starts with what exact sums start at, and then one of these for each step.
   struct Scaled {
@@ -363,7 +371,7 @@ struct IntegerSteps {
     const IntegerSteps products(rows.dtype);
     const auto* const steps = reinterpret_cast<const Exact*>(query.data + kVectorBytes);
     const auto start = Read<int32_t>(query.data);
-    SumSteps<4, 1, kElements, kBits>(
+    SumSteps<kIntegerRows, 1, kElements, kBits>(
         DWords(), rows,
         [&](const std::byte* codes, size_t /*number*/, size_t step, auto& total)
             LANEOPS_INLINED { total[0] = products.Add(codes, steps[step].planes, total[0]); },
@@ -381,7 +389,7 @@ struct IntegerSteps {
     const std::byte* const zero_points = rows.zero_points;
     const size_t depth = rows.depth;
     const int shift = std::countr_zero(rows.segment);
-    SumSteps<kRows, 1, kElements, kBits>(
+    SumSteps<kIntegerRows, 1, kElements, kBits>(
         d, rows,
         [&](const std::byte* codes, size_t number, size_t index, auto& total) LANEOPS_INLINED {
           const Scaled& step = steps[index];
@@ -428,7 +436,7 @@ struct SplitBytes {
     const auto header = Read<Header>(query.data);
     const auto* const steps = reinterpret_cast<const Step*>(query.data + kVectorBytes);
     const Words flip = hn::BitCast(d, hn::Set(DBytes(), rows.dtype == kInt8 ? 0 : 0x80));
-    SumSteps<4, 2, kVectorBytes, 8>(
+    SumSteps<kIntegerRows, 2, kVectorBytes, 8>(
         d, rows,
         [&](const std::byte* codes, size_t /*number*/, size_t step, Step& totals) LANEOPS_INLINED {
           const Words bytes = hn::Xor(ReadVector(d, codes), flip);
@@ -495,9 +503,9 @@ inline void BitDots(const CodeRows& rows, DenseRows query, void* results) {
       }
     };
     size_t offset = 0;
-#pragma clang loop vectorize(disable) unroll(disable)
+    LANEOPS_SCALAR_LOOP
     for (; offset + 32 <= end; offset += 32) add(offset, 4, ~uint64_t{0});
-#pragma clang loop vectorize(disable) unroll(disable)
+    LANEOPS_SCALAR_LOOP
     for (; offset < end; offset += 8) add(offset, 1, ~uint64_t{0});
     if (last_mask != 0) add(end, 1, last_mask);
     for (size_t i = 0; i < kRows; ++i) {
