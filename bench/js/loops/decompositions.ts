@@ -1,4 +1,5 @@
-// Plain loops for batches of small square matrices, given the sizes [batch, n]. Each allocates its scratch once.
+// Plain loops for batches of small matrices, given the sizes [batch, n, m]. Only lstsq takes an m other than n.
+// Each allocates its scratch once.
 import type { Loop } from "../../problems/row.ts";
 
 /** Modified Gram-Schmidt, which is quicker than Householder's method, and less accurate. */
@@ -19,6 +20,36 @@ const qr: Loop = ([a], [batch, n]) => {
           r[at + k * n + j] = 0;
           for (let i = 0; i < n; i++) q[at + i * n + k] -= dot * q[at + i * n + j];
         }
+      }
+    }
+  };
+};
+
+/** The same on [A b], for tall matrices of full rank. */
+const lstsq: Loop = ([a, b], [batch, n, m]) => {
+  const columns = new Float64Array((n + 1) * m);
+  const r = new Float64Array(n * (n + 1));
+  return ([x]) => {
+    for (let index = 0; index < batch; index++) {
+      for (let i = 0; i < m; i++) {
+        for (let j = 0; j < n; j++) columns[j * m + i] = a[(index * m + i) * n + j];
+        columns[n * m + i] = b[index * m + i];
+      }
+      for (let j = 0; j < n; j++) {
+        let squares = 0;
+        for (let i = 0; i < m; i++) squares += columns[j * m + i] * columns[j * m + i];
+        for (let k = j + 1; k <= n; k++) {
+          let dot = 0;
+          for (let i = 0; i < m; i++) dot += columns[j * m + i] * columns[k * m + i];
+          const share = dot / squares;
+          r[j * (n + 1) + k] = share;
+          for (let i = 0; i < m; i++) columns[k * m + i] -= share * columns[j * m + i];
+        }
+      }
+      for (let j = n - 1; j >= 0; j--) {
+        let rest = r[j * (n + 1) + n];
+        for (let k = j + 1; k < n; k++) rest -= r[j * (n + 1) + k] * x[index * n + k];
+        x[index * n + j] = rest;
       }
     }
   };
@@ -131,4 +162,4 @@ const jacobi: Loop = ([a], [batch, n]) => {
   };
 };
 
-export const DECOMPOSITION_LOOPS: Record<string, Loop> = { qr, cholesky, solve, eigh: jacobi, svd: jacobi };
+export const DECOMPOSITION_LOOPS: Record<string, Loop> = { qr, lstsq, cholesky, solve, eigh: jacobi, svd: jacobi };

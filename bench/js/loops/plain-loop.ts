@@ -31,8 +31,8 @@ function decomposition(problem: Problem, node: Node): Fill | undefined {
   const { batch, m, n } = matricesOf(node);
   const [a, b] = node.inputs;
   const isPlain = !node.options.mode && !isComplex(a.dtype) && b?.shape.length !== a.shape.length;
-  return isPlain && m === n && n <= LARGEST_BY_HAND
-    ? fromLoop(DECOMPOSITION_LOOPS[node.op], problem, [batch, n])
+  return isPlain && (node.op === "lstsq" ? m >= n : m === n) && n <= LARGEST_BY_HAND
+    ? fromLoop(DECOMPOSITION_LOOPS[node.op], problem, [batch, n, m])
     : undefined;
 }
 

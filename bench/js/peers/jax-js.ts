@@ -50,7 +50,11 @@ async function loadJax(): Promise<Library<JaxArray>> {
     }),
     ...direct<JaxArray>(nn, "relu sigmoid silu", { tanhGelu: "gelu" }),
     ...direct<JaxArray>(lax, "erf", {}),
-    ...direct<JaxArray>(np.linalg, "solve cholesky", {}),
+    ...direct<JaxArray>(np.linalg, "cholesky", {}),
+    solve([a, b], _, { inputs, outputs }) {
+      const columns = b.ndim < a.ndim ? np.reshape(b, [...inputs[1].shape, 1]) : b;
+      return np.reshape(np.linalg.solve(a, columns), outputs.out.shape);
+    },
     clamp: ([x], _, { options: { min, max } }) => np.clip(x, Number(min?.data[0]), Number(max?.data[0])),
     cast: ([x], _, { outputs }) => x.astype(heldAs(outputs.out.dtype)),
     copy: ([x]) => x,

@@ -85,6 +85,7 @@ const loadLibrary = once(async (): Promise<Library<NDArray>> => {
 function canDo(node: Node): boolean {
   const { batch, m, n, k } = matricesOf(node);
   if (node.op === "lstsq") return batch === 1 && Math.max(m, n) ** 2 * k <= 4e6;
+  if (node.op === "solve") return batch === 1;
   // Its products of bytes wrap.
   if (node.op === "matmul") return !isInteger(node.inputs[0].dtype);
   if (node.op === "svd" || node.op === "eigh") return Math.max(m, n) <= 420;
