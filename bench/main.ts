@@ -27,8 +27,9 @@ import {
 } from "./report/results.ts";
 import { buildJs, buildNative, installJsPeers, installNativePeers, nativeFolder } from "./setup.ts";
 
-async function measureRow({ row, faces }: Choice, withPeers: boolean, worker?: Worker): Promise<RowResult> {
+async function measureRow({ row, faces }: Choice, peers: boolean, worker?: Worker): Promise<RowResult> {
   if (isDuel(row)) return { call: await measureDuel(row) };
+  const withPeers = peers && !row.isAlone;
   const problem = new Problem(row, await instanceOf(1));
   const written = trace(problem);
   const cost = costOf(written);

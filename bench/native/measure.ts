@@ -40,6 +40,7 @@ function pythonPeers(worker: Worker, { problem, written }: Trial): Record<string
     (library: string, rewrites?: Vocabulary["rewrites"]): Entrant =>
     async (name) => {
       if (values.some(({ dtype }) => isPacked(dtype) || dtype === "hifloat8")) return false;
+      if (library !== "NumPy" && values.some(({ strides }) => strides?.some((stride) => stride < 0))) return false;
       // NumPy multiplies integers and halves in scalar loops.
       const isSlow = written.nodes.some((node) => flopsOf(node) > 1e7 && !/float(32|64)/.test(node.inputs[0].dtype));
       if (library === "NumPy" && isSlow) return false;

@@ -166,7 +166,7 @@ function decomposition(draw: Draw): Row {
 function javaScriptForm(draw: Draw): Row {
   const [name, form] = draw.pick(Object.entries(FORMS));
   const x = of("float64", ...draw.shape(name.endsWith("rows") ? 2 : undefined)).heldAs(name, form);
-  return { ...call(draw.pick(["abs", "sum", "copy"]), x), interfaces: ["call"] };
+  return { ...call(draw.pick(["abs", "sum", "copy"]), x), interfaces: ["call"], isAlone: true };
 }
 
 /** Each family's title, its share of the rows, and how to draw one. */

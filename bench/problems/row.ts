@@ -22,6 +22,8 @@ export interface Row {
   loop?: Loop;
   /** Those of its family unless it says so. */
   interfaces?: Interface[];
+  /** Whether no peer can be given its inputs. */
+  isAlone?: boolean;
   /** Measures this many threads against one, in place of peers. */
   threads?: number;
 }

@@ -48,7 +48,7 @@ function sidesOf(x: Value, axes: number[]): number[] | undefined {
   const order = [...x.shape.keys()].sort((a, b) => strides[b] - strides[a]);
   const first = order.findIndex((axis) => axes.includes(axis));
   const groups = [order.slice(0, first), order.slice(first, first + axes.length), order.slice(first + axes.length)];
-  if (count(x.shape) !== x.data.length || groups[1].some((axis) => !axes.includes(axis))) return undefined;
+  if (x.offset || count(x.shape) !== x.data.length || groups[1].some((axis) => !axes.includes(axis))) return undefined;
   return groups.map((group) => count(group.map((axis) => x.shape[axis])));
 }
 

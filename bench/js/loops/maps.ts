@@ -113,7 +113,7 @@ function builtInSource(source: Source, node: Node): string | undefined {
     const taken = () => `for (const index of ${source.name(inputs[1].data)}) { ${runSource(data, start, inner)} }`;
     return `let o = 0; ${nest([count(shape.slice(0, axis))], op === "take" ? taken() : runs.join(""))}`;
   }
-  if (op !== "expand" || shape.length !== 2) return undefined;
+  if (op !== "expand" || shape.length !== 2 || !x.shape.includes(1) || count(x.shape) === 1) return undefined;
   const [rows, columns] = shape;
   if (x.shape[0] === 1) {
     // Doubles what is written, up to a block that stays in cache.

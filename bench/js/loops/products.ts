@@ -1,7 +1,7 @@
 // Plain loops for the products that people do write by hand: tiny matrices, and rows against a vector.
 import { matricesOf } from "../../graph/cost.ts";
 import type { Node, Value } from "../../graph/graph.ts";
-import { isComplex } from "../../problems/dtypes.ts";
+import { isComplex, isPacked } from "../../problems/dtypes.ts";
 import { count } from "../../problems/tensor.ts";
 import { nest, type Source } from "./source.ts";
 
@@ -67,7 +67,8 @@ export function productLoop(source: Source, node: Node): string | undefined {
 
   const [few, many] = options.transposeB ? [a, b] : [b, a];
   const shape = [few, many].map((x) => count(x.shape) / n);
-  if (count(shape) * n > 1e8 || b.shape.length > 2 || /float4|uint4/.test(b.dtype)) return undefined;
+  const canUnpack = !isPacked(b.dtype) || (n % 32 === 0 && (b.dtype === "int4" || a.dtype === "bit"));
+  if (count(shape) * n > 1e8 || b.shape.length > 2 || !canUnpack) return undefined;
   const scaled = options["a.scales"] ? `sum * ${source.read(options["a.scales"], "i0")}` : "sum";
   const store = source.write(outputs.out, `i0 * ${shape[1]} + i1`, scaled);
   return nest(shape, `${dotSource(source, few, many, n, options["b.scales"])} ${store}`);

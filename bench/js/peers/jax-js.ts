@@ -97,10 +97,11 @@ const loadLibrary = once(() => withoutWorker(loadJax));
 export const jaxJs: Entrant = async (problem, written) => {
   // A dense copy would share storage, and its slices have no step.
   const isAlias = written.nodes.length === 1 && workOf(written)[0].op === "copy";
-  // Its jit cannot feed a solve from an earlier step.
-  const solvesLater = written.nodes.slice(1).some(({ op }) => op === "solve");
-  if (isAlias || solvesLater || written.nodes.some(({ options }) => options.step)) return undefined;
-  const contender = contenderOf(problem, written, await loadLibrary());
+  if (isAlias || written.nodes.some(({ options }) => options.step)) return undefined;
+  const library = await loadLibrary();
+  // Its solve fails under jit.
+  const wrap = written.nodes.some(({ op }) => op === "solve") ? undefined : library.wrap;
+  const contender = contenderOf(problem, written, { ...library, wrap });
   await withoutWorker(() => contender?.call());
   return contender;
 };
