@@ -1,6 +1,7 @@
 // Jacobi's methods for small matrices, one in each lane: two-sided for eigh and one-sided for svd. Row j of the lanes
-// holds column j of the matrix, then right vector j, then value j. Every rotation also puts its two values in order. A
-// lane that needs none gets the identity, so its bits do not depend on the other lanes.
+// holds column j of the matrix, then right vector j, then value j. Only one triangle of a symmetric matrix is updated.
+// Every rotation also puts its two values in order. A lane that needs none gets the identity, so its bits do not depend
+// on the other lanes.
 #if defined(LANEOPS_SPECTRAL_JACOBI_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef LANEOPS_SPECTRAL_JACOBI_INL_H_
 #undef LANEOPS_SPECTRAL_JACOBI_INL_H_
@@ -156,7 +157,7 @@ class Jacobi {
   // Finds every vector's rotation before it applies any, so that their square roots and divisions overlap.
   HWY_INLINE bool RotatePair(size_t p, size_t q, bool symmetric) const {
     struct Rotation {
-      V c, s, larger, smaller;
+      V c, s;
       size_t at;
     } rotations[JacobiGroup::kMaxVectors];
     Rotation* end = rotations;
@@ -190,32 +191,34 @@ class Jacobi {
       end->s = hn::IfThenElse(swaps, run, rise) / length;
       if (symmetric) {
         const V shift = rise * (rise / run);
-        end->larger = hn::Max(alpha, beta) + shift;
-        end->smaller = hn::Min(alpha, beta) - shift;
+        Store(hn::Max(alpha, beta) + shift, At(p, p, at));
+        Store(hn::Min(alpha, beta) - shift, At(q, q, at));
         // What is too small to turn for must stay, as it would if no other lane turned.
-        Store(hn::IfThenZeroElse(turns, hn::IfThenElse(swaps, hn::Neg(gamma), gamma)), At(p, m_ + n_, at));
+        Store(hn::IfThenZeroElse(turns, hn::IfThenElse(swaps, hn::Neg(gamma), gamma)), At(p, q, at));
       }
       end++->at = at;
     }
 
+    if (end == rotations) return false;
+    const auto rotate = [&](std::byte* x, std::byte* y) HWY_ATTR {
+      const Rotation* rotation = rotations;
+      HWY_UNROLL(1)
+      do {
+        RotateVectors(x + rotation->at, y + rotation->at, rotation->c, rotation->s);
+      } while (++rotation != end);
+    };
+    HWY_UNROLL(kSide > 0 ? 4 : 1)
+    for (size_t i = 0; symmetric && i < n_; ++i) {
+      if (i != p && i != q) rotate(At(HWY_MIN(i, p), HWY_MAX(i, p), 0), At(HWY_MIN(i, q), HWY_MAX(i, q), 0));
+    }
     HWY_UNROLL(1)
     for (const Rotation* rotation = rotations; rotation != end; ++rotation) {
-      const size_t at = rotation->at;
-      const auto rotate = [&, c = rotation->c, s = rotation->s](size_t i)
-                              HWY_ATTR { RotateVectors(At(p, i, at), At(q, i, at), c, s); };
-      Repeat(kSide > 0 || !has_vectors_ ? m_ : m_ + n_, rotate);
-      if (kSide > 0 && has_vectors_) Repeat(n_, [&](size_t i) HWY_ATTR { rotate(m_ + i); });
-      if (!symmetric) continue;
-      Store(rotation->larger, At(p, p, at));
-      Store(rotation->smaller, At(q, q, at));
-      Store(Get(p, m_ + n_, at), At(p, q, at));
-      Store(Get(p, m_ + n_, at), At(q, p, at));
-      Repeat(n_, [&](size_t i) HWY_ATTR {
-        Store(Get(p, i, at), At(i, p, at));
-        Store(Get(q, i, at), At(i, q, at));
-      });
+      const auto turn = [&, at = rotation->at, c = rotation->c, s = rotation->s](size_t i)
+                            HWY_ATTR { RotateVectors(At(p, i, at), At(q, i, at), c, s); };
+      if (!symmetric) Repeat(m_, turn);
+      if (has_vectors_) Repeat(n_, [&](size_t i) HWY_ATTR { turn(m_ + i); });
     }
-    return end != rotations;
+    return true;
   }
 
   HWY_INLINE V Inner(size_t p, size_t q, size_t at) const {

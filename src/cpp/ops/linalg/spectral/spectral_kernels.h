@@ -78,7 +78,7 @@ struct SecularVectors {
 // `count` small matrices, and lanes of memory for them: a row for each vector that is wanted, and at least one for each
 // column, of rows + columns + 1 elements, each of which has `group` numbers.
 struct JacobiGroup {
-  static constexpr size_t kMaxVectors = 4;
+  static constexpr size_t kMaxVectors = 8;
 
   const SpectralProblem& problem;
   const SpectralOperands& operands;
