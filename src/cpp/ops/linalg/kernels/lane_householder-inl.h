@@ -143,12 +143,16 @@ void FactorLanes(const LaneFactors& factors, const LaneMatrix& b_matrix, const L
   }
 
   for (size_t i = 0; i < r.rows; ++i) {
+    T* entry = r.At(i, 0);
     HWY_UNROLL(1)
-    for (size_t j = 0; j < r.columns; ++j) {
-      N entry = N::Both(0);
-      if (j >= i) entry = positive ? WithSignOf(a(i, j), a(i, i)) : a(i, j);
-      entry.Store(r.At(i, j));
-    }
+    for (T* const diagonal = r.At(i, std::min(i, r.columns)); entry < diagonal; entry += N::kSize)
+      N::Both(0).Store(entry);
+    const T* from = a.At(i, i);
+    HWY_UNROLL(1)
+    for (T* const end = r.At(i, r.columns); entry < end; entry += N::kSize, from += N::kSize)
+      N::Load(from).Store(entry);
+    HWY_UNROLL(1)
+    for (size_t j = i; positive && j < r.columns; ++j) WithSignOf(r(i, j), a(i, i)).Store(r.At(i, j));
   }
 }
 

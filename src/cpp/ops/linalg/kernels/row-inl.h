@@ -116,10 +116,12 @@ template <class S, bool kCommuted, size_t kVectors, class T>
 HWY_INLINE void EliminateInVectors(T* y, Spaced<T> rows, Spaced<T> factors, size_t count) {
   const Tag<T> d;
   Vec<T> rest[kVectors];
+  HWY_UNROLL(8)
   for (size_t i = 0; i < kVectors; ++i) rest[i] = hn::Load(d, y + i * kLanes<T>);
   HWY_UNROLL(1)
   for (; count > 0; --count, rows.first += rows.stride, factors.first += factors.stride) {
     const Splat<S> factor(S::Load(factors.first));
+    HWY_UNROLL(8)
     for (size_t i = 0; i < kVectors; ++i) {
       const Vec<T> x = hn::Load(d, rows.first + i * kLanes<T>);
       if constexpr (kCommuted) {
@@ -130,23 +132,33 @@ HWY_INLINE void EliminateInVectors(T* y, Spaced<T> rows, Spaced<T> factors, size
       }
     }
   }
+  HWY_UNROLL(8)
   for (size_t i = 0; i < kVectors; ++i) hn::Store(rest[i], d, y + i * kLanes<T>);
+}
+
+// The rest of a row, which is shorter than twice kVectors.
+template <class S, bool kCommuted, size_t kVectors, class T>
+HWY_INLINE void EliminateInRest(T* y, size_t width, Spaced<T> rows, Spaced<T> factors, size_t count) {
+  const size_t done = width & (kVectors * kLanes<T>);
+  if (done > 0) EliminateInVectors<S, kCommuted, kVectors>(y, rows, factors, count);
+  if constexpr (kVectors * kLanes<T> > kRowBlock<T>) {
+    EliminateInRest<S, kCommuted, kVectors / 2>(y + done, width, {rows.first + done, rows.stride}, factors, count);
+  }
 }
 
 // Takes from `y` each of `count` rows times its factor. `width` is a whole number of blocks. A complex product
 // rounds as factor times row does, or with kCommuted as row times factor.
 template <class S, bool kCommuted = false, class T = typename S::T>
 LANEOPS_INLINE_IF_NATIVE void Eliminate(T* y, size_t width, Spaced<T> rows, Spaced<T> factors, size_t count) {
-  constexpr size_t kWide = 4 * kLanes<T>;
+  // Enough sums to hide the latency of each.
+  constexpr size_t kVectors = S::kComplex ? 4 : 8;
+  constexpr size_t kWide = kVectors * kLanes<T>;
   size_t i = 0;
-  for (; i + kWide <= width; i += kWide)
-    EliminateInVectors<S, kCommuted, 4>(y + i, {rows.first + i, rows.stride}, factors, count);
+  for (; i + kWide <= width; i += kWide) {
+    EliminateInVectors<S, kCommuted, kVectors>(y + i, {rows.first + i, rows.stride}, factors, count);
+  }
   if constexpr (kWide > kRowBlock<T>) {
-    if (i + 2 * kLanes<T> <= width) {
-      EliminateInVectors<S, kCommuted, 2>(y + i, {rows.first + i, rows.stride}, factors, count);
-      i += 2 * kLanes<T>;
-    }
-    if (i < width) EliminateInVectors<S, kCommuted, 1>(y + i, {rows.first + i, rows.stride}, factors, count);
+    EliminateInRest<S, kCommuted, kVectors / 2>(y + i, width, {rows.first + i, rows.stride}, factors, count);
   }
 }
 
