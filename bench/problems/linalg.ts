@@ -29,6 +29,7 @@ export const LINALG: Family = {
     call("lstsq", f64(500, 500), f64(500)),
     call("lstsq", f64(100, 300), f64(100)),
     call("lstsq", f32(2000, 12, 3), f32(2000, 12)),
+    call("lstsq", f64(5000, 3, 4), f64(5000, 3)),
 
     call("solve", f64(5000, 3, 3), f64(5000, 3)),
     call("solve", f32(5000, 4, 4), f32(5000, 4)),

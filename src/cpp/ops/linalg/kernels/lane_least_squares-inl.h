@@ -52,7 +52,7 @@ class LaneLeastSquares {
   }
 
   static HWY_INLINE N Count(size_t count) { return N::Both(static_cast<double>(static_cast<int>(count))); }
-  static LANEOPS_INLINE_IF_NATIVE N Squares(const double* first, size_t stride, size_t count, N scale = N::Both(1)) {
+  static HWY_INLINE N Squares(const double* first, size_t stride, size_t count, N scale = N::Both(1)) {
     return ScaledSquares(first, stride, count, scale);
   }
   static LANEOPS_INLINE_IF_NATIVE void Scale(double* first, size_t stride, size_t count, N scale) {
@@ -126,8 +126,8 @@ class LaneLeastSquares {
 
     SolveShortest(rank);
     for (size_t step = repeats ? 2 * k_ : k_; step-- > 0;) {
-      const size_t j = step < k_ ? step : step - k_;
-      if (j + 1 < n_) SwapRows(y_, j, N::Load(pivots_ + step * N::kSize));
+      const N pivot = N::Load(pivots_ + step * N::kSize);
+      if (AnyGreater(pivot, zero)) SwapRows(y_, step < k_ ? step : step - k_, pivot);
     }
     for (size_t k = 0; k < x_.columns; ++k) {
       HWY_UNROLL(1)
@@ -151,13 +151,15 @@ class LaneLeastSquares {
       for (size_t column = j; column < n_; ++column) {
         const bool by_share = task_.rule.scales_columns && !again;
         N key = by_share ? Squares(a_.At(j, column), a_.stride, k_ - j, notes_(0, column)) : LengthBelow(a_, j, column);
+        // At first every share is 1 but for rounding, which is no reason to move a column.
+        if (by_share && j == 0) key = IfGreater(key, N::Both(0.5), N::Both(1), key);
         if (again) key = key.Scaled(DropNoise(j, column, key));
         pivot = IfGreater(key, best, Count(column - j), pivot);
         best = Larger(best, key);
       }
-      if (j + 1 < n_) {
-        pivot = IfGreater(moves, zero, pivot, zero);
-        pivot.Store(pivots_ + (again ? k_ + j : j) * N::kSize);
+      pivot = IfGreater(moves, zero, pivot, zero);
+      pivot.Store(pivots_ + (again ? k_ + j : j) * N::kSize);
+      if (AnyGreater(pivot, zero)) {
         SwapColumns(a_, j, pivot);
         SwapColumns(notes_, j, pivot);
       }
