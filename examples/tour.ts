@@ -1,4 +1,4 @@
-// The five operators at work on a small image pipeline. `npm start` runs this.
+// Operators of each family at work on a small image pipeline. `npm start` runs this.
 import { load } from "laneops";
 
 const ops = await load();

@@ -83,7 +83,10 @@ describe("a compiled function", () => {
     expect(packed).toEqual(ops.compress(w, { dtype: "int4" }));
     const rows = (x, w, chosen) => ops.matmul(x, ops.take(w, chosen), { transposeB: true });
     const x = noise([70]);
-    expect(ops.compile(rows)(x, packed, [3, 1])).toEqual(rows(x, packed, [3, 1]));
+    for (const index of [packed, ops.upload(packed)]) {
+      expect(ops.compile(rows)(x, index, [3, 1])).toEqual(rows(x, packed, [3, 1]));
+      expect(ops.compile((w) => w)(index)).toEqual(packed);
+    }
     const params = ops.compile((w) => ops.calibrate(w, { axis: 0 }))(w);
     expect(JSON.stringify(params)).toBe(JSON.stringify(ops.calibrate(w, { axis: 0 })));
     expect(ops.compile((w, params) => ops.quantize(w, params))(w, params)).toEqual(ops.quantize(w, params));

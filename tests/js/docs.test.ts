@@ -21,7 +21,7 @@ test.concurrent.each(samples)("%s: sample %i shows its true values", async (_pag
 
 const runExample = (name) => runModule(transformSync(`${name}.ts`, read(`examples/${name}.ts`)).code);
 
-test("the tour uses all five operators", async () => {
+test("the tour shows each family", async () => {
   const output = await runExample("tour");
   expect(output).toMatch(/^SIMD target: WASM.*^sqrt.*^globalAveragePool.*^expand.*^quantize.*^qr/ms);
   expect(output).toMatch(/each channel +0\.66\d* +0\.46\d* +0\.22\d*\n/);

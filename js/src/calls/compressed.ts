@@ -45,8 +45,10 @@ function disposeAll(values: readonly unknown[]): void {
 function compressedOf(parts: Parts, blockSize: unknown): object {
   const result = { ...parts, blockSize };
   if (!(parts.codes instanceof ResidentTensor)) return result;
-  const disposable = aliasDispose({ dispose: () => disposeAll(Object.values(parts)) });
-  return Object.assign(Object.create(disposable), result);
+  const methods = aliasDispose({ dispose: () => disposeAll(Object.values(parts)) });
+  // They do not enumerate, so that the object is still just its parts.
+  for (const key of Reflect.ownKeys(methods)) Object.defineProperty(result, key, { value: methods.dispose });
+  return result;
 }
 
 function readBlockSize(read: Values, { blockSize }: Options, name: string): number | Dims {

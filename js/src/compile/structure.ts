@@ -18,7 +18,7 @@ export function isTensorObject(value: unknown): boolean {
 /** Makes a structure like a given one, from `parts`. */
 export type Rebuild<Parts> = (parts: Parts) => unknown;
 
-/** `leaf` gives the way to make each value that is no container. Methods that do not enumerate are kept. */
+/** `leaf` gives the way to make each value that is no container. A calibration keeps its `toJSON`. */
 export function rebuilder<Parts>(
   value: unknown,
   isBranch: (value: unknown) => boolean,
@@ -31,13 +31,11 @@ export function rebuilder<Parts>(
     return (parts) => items.map((item) => item(parts));
   }
   const fields = Object.entries(value as object).map(([key, item]) => [key, inner(item)] as const);
-  const hidden = Object.entries(Object.getOwnPropertyDescriptors(value)).filter(([, { enumerable }]) => !enumerable);
-  const template = { ...(value as object) };
-  for (const [key] of fields) Object.assign(template, { [key]: undefined });
+  const toJSON = Object.getOwnPropertyDescriptor(value, "toJSON");
+  const template = Object.fromEntries(fields.map(([key]) => [key, undefined]));
   return (parts) => {
     const made: Record<string, unknown> = { ...template };
     for (const [key, field] of fields) made[key] = field(parts);
-    for (const [key, descriptor] of hidden) Object.defineProperty(made, key, descriptor);
-    return made;
+    return toJSON ? Object.defineProperty(made, "toJSON", toJSON) : made;
   };
 }
