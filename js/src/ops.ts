@@ -5,7 +5,6 @@ import { Values } from "./arguments/values.js";
 import type { Runtime } from "./backend/runtime.js";
 import { addCompressedRows, uploadCompressed } from "./calls/compressed.js";
 import { type Entries, entriesOf } from "./calls/entries.js";
-import { stageOnlyNamedRows } from "./calls/few-rows.js";
 import { addViews } from "./calls/views.js";
 import { compile } from "./compile/compile.js";
 import { Tracing } from "./compile/recorder.js";
@@ -106,7 +105,6 @@ export function createOps(runtime: Runtime, soc: string, relaxedSimd: boolean): 
     [calls[name], plans[name]] = entriesOf(tracing, index, name, HOOKS[name] ?? {});
   });
   addViews(tracing, calls, plans);
-  stageOnlyNamedRows(tracing, calls);
   addCompressedRows(tracing, calls, plans);
   const enter = (name: string) => {
     runtime.enter(name);

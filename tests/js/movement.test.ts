@@ -90,18 +90,6 @@ test("rows of packed dtypes are taken and joined", () => {
   expectRefusal(() => ops.take(codes, [0], { axis: 1 }), /only its rows/);
 });
 
-test("a few rows of a large table do not bring all of it into WebAssembly memory", async () => {
-  const fresh = await load();
-  const before = fresh.info().heapBytes;
-  const data = Int16Array.from({ length: 3e6 }, (_, i) => i / 100).subarray(100);
-  const table = { data, shape: [29_999, 100] };
-  const rows = fresh.take(table, [[7], [-1]]);
-  expect([rows.shape, rows.data[99], rows.data[100]]).toEqual([[2, 1, 100], 8, 29_999]);
-  expect(fresh.take(data, BigInt64Array.of(250n)).data).toEqual(Int16Array.of(3));
-  expect(fresh.info().heapBytes).toBe(before);
-  expectRefusal(() => fresh.take(table, [0, 29_999]), /indices has 29999 at position 1/);
-});
-
 test.each([
   ["RGB", [3, 1], [4, 1]],
   ["planes", [1, 1001], [4, 1]],

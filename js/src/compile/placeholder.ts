@@ -29,6 +29,11 @@ export class Placeholder extends Opaque {
     Object.freeze(this);
   }
 
+  /** For messages. */
+  get [Symbol.toStringTag](): string {
+    return "Placeholder";
+  }
+
   get data(): never {
     return refuse("compile", `a placeholder ${NO_DATA}`);
   }
