@@ -29,7 +29,7 @@ type EighOut = { readonly values: Output; readonly vectors?: MaybeOutput } | und
  * ops.eigh(a, { mode: "values" });
  */
 export interface EighOptions<Kind = EighMode, Out = EighOut> extends OutOption<Out> {
-  /** `vectors` (the default), or `values` for the same values alone, in under half the time. */
+  /** `vectors` (the default), or `values` for the same values alone, which is quicker. */
   readonly mode?: Kind | undefined;
 }
 
