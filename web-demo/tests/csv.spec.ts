@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { readCsv } from "../src/files/csv.ts";
+import { readTable } from "../src/files/table/read.ts";
 
 const SAME_MATRIX = {
   clean: "1.5,-2,1234.5\n0.25,3e-7,6\n",
@@ -9,7 +9,8 @@ const SAME_MATRIX = {
   "grouped thousands": '1.5,-2,"1,234.5"\n0.25,3e-7,6\n',
   "thousands grouped by points": "1,5;−2;1.234,5\n0,25;3e-7;6\n",
   "a title and a header": "Results, 2024\n\nx1;x2;mass (kg)\n1.5;-2;1234.5\n0.25;3e-7;6\n",
-  "a title with a number in it": "Run,7,\na,b,c\n1.5,-2,1234.5\n0.25,3e-7,6\n",
+  "semicolons in labels": "a;b;c,1.5,-2,1234.5\nd;e;f,0.25,3e-7,6\n",
+  "labels with digits and spaces": "run 1;1,5;-2;1234,5\nrun 2;0,25;3e-7;6\n",
   "blank lines and empty margins": ",,,,\n,1.5,-2,1234.5,\n\n,,,,\n,0.25,3e-7,6,\n\n",
   "row numbers": ",a,b,c\n0,1.5,-2,1234.5\n1,0.25,3e-7,6\n",
   "columns of labels and remarks": "name,a,b,c,note\nfirst,1.5,-2,1234.5,checked\nsecond,0.25,3e-7,6,\n",
@@ -19,7 +20,7 @@ const SAME_MATRIX = {
 
 for (const [name, text] of Object.entries(SAME_MATRIX)) {
   test(`reads ${name}`, () => {
-    expect(readCsv(text).tensor).toEqual({
+    expect(readTable(text).data?.tensor).toEqual({
       data: Float64Array.of(1.5, -2, 1234.5, 0.25, 3e-7, 6),
       shape: [2, 3],
       dtype: "float64",
@@ -27,29 +28,92 @@ for (const [name, text] of Object.entries(SAME_MATRIX)) {
   });
 }
 
-test("reads one column, and values that are not finite", () => {
-  expect(readCsv("x\n1.125\nnan\n-inf\n").tensor).toMatchObject({
-    data: Float64Array.of(1.125, Number.NaN, -Infinity),
-    shape: [3, 1],
+function rowsOf({ data }) {
+  const [rows, columns] = data.tensor.shape;
+  return Array.from({ length: rows }, (_, i) => [...data.tensor.data.subarray(i * columns, (i + 1) * columns)]);
+}
+const column = (...values: number[]) => values.map((value) => [value]);
+
+for (const [text, rows] of [
+  ["x\n1.25\nnan\n-inf\n", column(1.25, Number.NaN, -Infinity)],
+  ["x,y\n1,5\n", [[1, 5]]],
+  ["1.020,1.150\n", [[1.02, 1.15]]],
+  [
+    "1970-01-02,5\n1970-01-03 12:00,6\n1970-01-01T12:00+06:00,7",
+    [
+      [1, 5],
+      [2.5, 6],
+      [0.25, 7],
+    ],
+  ],
+]) {
+  test(`reads ${JSON.stringify(text)}`, () => expect(rowsOf(readTable(text))).toEqual(rows));
+}
+
+for (const [text, answers] of [
+  ["950\t990\t1.020\t1.150", { 1.02: [[950, 990, 1.02, 1.15]], 1020: [[950, 990, 1020, 1150]] }],
+  ["1,234;5\n", { 1234: [[1234, 5]], 1.234: [[1.234, 5]] }],
+  ["1,234.50\n", { "Columns, split at commas": [[1, 234.5]], "One column": [[1234.5]] }],
+  ["1.234,50\n", { "Columns, split at commas": [[1.234, 50]], "One column": [[1234.5]] }],
+  ["height\n1,5\n", { "Columns, split at commas": [[1, 5]], "One column": [[1.5]] }],
+  ["1 234\n", { "Columns, split at spaces": [[1, 234]], "One column": [[1234]] }],
+  ["1\n\n3\n", { "Skip their rows": column(1, 3), "Read them as NaN": column(1, Number.NaN, 3) }],
+  ["#NV\n3\n", { "Skip their rows": column(3), "Read them as NaN": column(Number.NaN, 3) }],
+  [
+    "#NV;#NV\n3;4\n",
+    {
+      "Skip their rows": [[3, 4]],
+      "Read them as NaN": [
+        [Number.NaN, Number.NaN],
+        [3, 4],
+      ],
+    },
+  ],
+  [
+    "1;2\n3\n",
+    {
+      "Skip their rows": [[1, 2]],
+      "Read them as NaN": [
+        [1, 2],
+        [3, Number.NaN],
+      ],
+    },
+  ],
+  ["01.1970\n02.1970", { "A date": column(0, 31), "A number": column(1.197, 2.197) }],
+  [
+    "x;2023\n1;4\n2;5",
+    {
+      "A heading": [
+        [1, 4],
+        [2, 5],
+      ],
+      Data: /Line 1, column 1 is "x"/,
+    },
+  ],
+]) {
+  test(`asks about ${JSON.stringify(text)}`, () => {
+    const { data, doubt } = readTable(text);
+    expect(data).toBeUndefined();
+    expect(doubt.answers.map(({ label }) => label).sort()).toEqual(Object.keys(answers).sort());
+    for (const { label, choices } of doubt.answers) {
+      const reading = readTable(text, choices);
+      if (answers[label] instanceof RegExp) expect(reading.doubt.text).toMatch(answers[label]);
+      else expect(rowsOf(reading)).toEqual(answers[label]);
+    }
   });
-});
+}
 
 for (const [text, cause] of [
-  ["", "holds no numbers"],
-  ["1,2,3\n4,5\n", "line 2 has 2 cell(s), but line 1 has 3"],
-  ["1,2\n\n3,\n", "line 3, column 2 is empty"],
-  ["1,x\n3,4\n", 'line 1, column 2 is "x"'],
-  ["N/A,N/A\n3,4\n", 'line 1, column 1 is "N/A"'],
-  ["1,2\na,b\n3,4\n", 'line 2, column 1 is "a"'],
-  ["1,x\na,b\nc,4\n", 'line 1, column 2 is "x"'],
-  ["name,2023\nfirst,4\n", 'line 1, column 1 is "name"'],
-  ["a,b\n1,5%\n", 'line 2, column 2 is "5%"'],
-  ["v\nabout 1.5\n2\n", 'line 2, column 1 is "about 1.5"'],
-  ["1,234;5\n", "may be decimal or may group thousands"],
-  ["1.234;5\n", "may be decimal or may group thousands"],
-  ["1.5;2,5\n", 'line 1, column 2 has a decimal comma ("2,5")'],
-  ["height\n1,5\n2,25\n", "two numbers or one with a decimal comma"],
-  ['1,"2\n3,4\n', "line 1 opens a quotation mark"],
+  ["a,b\n", "holds no numbers"],
+  ["1;2\na;b\n3;4\n5;6", 'Line 2, column 1 is "a"'],
+  ["a,b\n1,5%\n", 'Line 2, column 2 is "5%"'],
+  ["1.5;2,5\n", '"2,5", which is not a number with a decimal point'],
+  ["31/01/2024;5\n", "Write dates as 2024-01-31"],
+  ["2024-02-28;5\n2024-02-30;6", 'Line 2, column 1 is "2024-02-30". Write dates'],
+  ["12:30;5\n", "Write dates as 2024-01-31"],
+  ['1,"2\n3,4\n', "Line 1 opens a quotation mark"],
 ]) {
-  test(`refuses ${JSON.stringify(text)}`, () => expect(() => readCsv(text)).toThrow(cause));
+  test(`refuses ${JSON.stringify(text)}`, () => {
+    expect(readTable(text)).toMatchObject({ doubt: { text: expect.stringContaining(cause) } });
+  });
 }

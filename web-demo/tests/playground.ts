@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { crc32, deflateSync } from "node:zlib";
 import { test as base, expect, type Page } from "@playwright/test";
 
 /** The page as a visitor sees it. */
@@ -48,14 +49,34 @@ class Playground {
     return clipboard();
   }
 
+  card(dtype: string) {
+    return this.page.locator(".format", { has: this.page.getByRole("radio", { name: dtype, exact: true }) });
+  }
+
+  async paste(text: string) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("ControlOrMeta+V");
+  }
+
+  /** Opens a file that raises no question, and waits for its result. */
+  async use(name: string, contents: string | Buffer, mimeType = "") {
+    await this.upload(name, contents, mimeType);
+    await expect(this.page.getByRole("status").first()).toContainText(name);
+    await this.settled();
+  }
+
   upload(name: string, contents: string | Buffer, mimeType = "") {
     return this.page.getByLabel("Open a file").setInputFiles({ name, mimeType, buffer: Buffer.from(contents) });
   }
 
-  async download(tensor: string, format: ".npy" | "CSV") {
+  async download(tensor: string, format: ".npy" | "CSV" | ".safetensors") {
     await this.page.getByLabel("Download").selectOption(tensor);
-    const [file] = await Promise.all([this.page.waitForEvent("download"), this.button(format).click()]);
-    return readFile(await file.path());
+    return this.save(format);
+  }
+
+  async save(button: string) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
   }
 }
 
@@ -71,6 +92,40 @@ export const test = base.extend<{ playground: Playground }>({
     expect(faults).toEqual([]);
   },
 });
+
+/** A .npy file, version 1. `descr` is written as Python would. */
+export function npy(descr: string, shape: string, values: ArrayBufferView, order = "C") {
+  const header = `{'descr': ${descr}, 'fortran_order': ${order === "F" ? "True" : "False"}, 'shape': (${shape}), }`;
+  return Buffer.concat([
+    Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header.padEnd(117)}\n`, "latin1"),
+    Buffer.from(values.buffer),
+  ]);
+}
+
+/** An RGB PNG, with a gAMA chunk if `gamma` is given. */
+export function png(width: number, height: number, pixelAt: (x: number, y: number) => number[], gamma?: number) {
+  const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer).swap32();
+  function chunk(type: string, body: Buffer) {
+    const named = Buffer.concat([Buffer.from(type), body]);
+    return Buffer.concat([words(body.length), named, words(crc32(named))]);
+  }
+  const rows = Buffer.alloc(height * (1 + 3 * width));
+  for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) rows.set(pixelAt(x, y), y + 1 + 3 * (y * width + x));
+  return Buffer.concat([
+    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
+    chunk("IHDR", Buffer.concat([words(width, height), Buffer.of(8, 2, 0, 0, 0)])),
+    ...(gamma ? [chunk("gAMA", words(gamma * 100_000))] : []),
+    chunk("IDAT", deflateSync(rows)),
+    chunk("IEND", Buffer.alloc(0)),
+  ]);
+}
+
+/** The rows of a downloaded CSV file. */
+export const rowsOf = ({ bytes }: { bytes: Buffer }) =>
+  `${bytes}`
+    .trim()
+    .split("\r\n")
+    .map((line) => line.split(","));
 
 /** Numbers as the page writes them. */
 export const shown = (...values: number[]) => values.map((value) => `${value}`.replace("-", "−"));

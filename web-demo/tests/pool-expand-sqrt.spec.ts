@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { shown, test } from "./playground.ts";
+import { npy, shown, test } from "./playground.ts";
 
 test("pool takes each channel to its mean", async ({ page, playground }) => {
   await playground.open("panel=pool");
@@ -8,9 +8,11 @@ test("pool takes each channel to its mean", async ({ page, playground }) => {
   await page.getByLabel("Side").fill("1");
   await expect(playground.reading("Input")).toHaveText("[1, 2, 1, 1]");
   // 0.6 cos 0 + 0.4 cos 1.75, and 0.6 cos 1.1 + 0.4 cos 2.
-  await expect(page.locator("output")).toHaveText(shown(0.5287, 0.1057));
-  await playground.upload("m.csv", "1,2\n3,10\n");
+  await expect(page.locator("output")).toHaveText([/^0\.52870\d+$/, /^0\.10569\d+$/]);
+  await playground.upload("m.csv", "1;2\n3;10\n");
   await expect(page.locator("output")).toHaveText(shown(4));
+  await playground.use("batch.npy", npy("'<f4'", "2, 2, 1, 2", Float32Array.of(1, 3, 5, 7, 9, 11, 13, 15)));
+  await expect(playground.cells("Means")).toHaveText(shown(2, 6, 10, 14));
 });
 
 test("expand draws the broadcast, and explains what it cannot do", async ({ page, playground }) => {

@@ -8,7 +8,7 @@ test("every contestant agrees on the answer, and the ratios follow from the time
   await playground.button("Cancel").click();
   await expect(playground.problem).toHaveText("Cancelled.");
   await playground.button("Race again").click();
-  await expect(page.getByRole("table").nth(5).or(playground.problem)).toBeVisible({ timeout: 150_000 });
+  await expect(page.getByRole("table").nth(8).or(playground.problem)).toBeVisible({ timeout: 150_000 });
   await expect(playground.problem).toHaveCount(0);
   await expect(page.getByRole("table").first().getByRole("rowheader")).toHaveText([
     "laneops, plan",

@@ -15,18 +15,22 @@ export const C_TYPES: Partial<Record<DType, [enumerator: string, element: string
   complex128: ["ACL_COMPLEX128", "double"],
   float8_e4m3fn: ["ACL_FLOAT8_E4M3FN", "uint8_t"],
   float8_e5m2: ["ACL_FLOAT8_E5M2", "uint8_t"],
+  float8_e8m0: ["ACL_FLOAT8_E8M0", "uint8_t"],
+  int4: ["ACL_INT4", "uint8_t"],
+  float4_e2m1: ["ACL_FLOAT4_E2M1", "uint8_t"],
+  bit: ["ACL_UINT1", "uint8_t"],
   hifloat8: ["ACL_HIFLOAT8", "uint8_t"],
 };
+
+/** A function, and then the arguments of its phase 1. */
+export type Step = [name: string, ...args: unknown[]];
 
 export interface CCall {
   /** Under aclnnop/. laneops/laneops.h declares the functions that CANN lacks. */
   header?: string;
-  /** Each step's function, and then the arguments of its phase 1. */
-  steps: [name: string, ...args: unknown[]][];
-  /** The output to print. */
-  result: string;
-  before?: string;
-  after?: string;
+  steps: Step[];
+  /** The lists of integers that the steps name. */
+  lists?: Record<string, number[]>;
 }
 
 export function dimensions(shape: readonly number[]): string {
@@ -43,31 +47,54 @@ export function describeCall(call: Call, outputs: Outputs): CCall {
         header: "aclnn_quantize.h",
         steps: [
           ["laneopsCalibrate", "x", dtype, axis ?? "LANEOPS_PER_TENSOR", !outputs.zeroPoints, "scales", zeroPoints],
-          ["aclnnQuantize", "x", "scales", zeroPoints, dtype, axis ?? 0, "out"],
+          ["aclnnQuantize", "x", "scales", zeroPoints, dtype, axis ?? 0, "codes"],
+          ["laneopsDequantize", "codes", "scales", zeroPoints, "ACL_FLOAT", axis ?? 0, "restored"],
         ],
-        result: "out",
       };
     }
+    case "compress":
+      return {
+        lists: { blockSize: call.options.blockSize },
+        steps: [
+          ["laneopsCompress", "x", "blockSize", !outputs.zeroPoints, "codes", "scales", orNull("zeroPoints")],
+          ["laneopsDequantizeBlocks", "codes", "scales", orNull("zeroPoints"), "blockSize", "restored"],
+        ],
+      };
+    case "matmul": {
+      const header = "aclnn_topk.h";
+      const topk: Step = ["aclnnTopk", "scores", call.k, -1, true, true, "values", "indices"];
+      if (!call.codes) return { header, steps: [["laneopsMatmul", "query", "vectors", true, "NULL", "scores"], topk] };
+      const [query, index] = ["query, NULL, NULL, NULL", "codes, scales, NULL, blockSize"];
+      return {
+        header,
+        lists: { blockSize: [call.codes === "int4" ? 32 : call.inputs.vectors.shape[1]] },
+        steps: [
+          ["laneopsCompress", "vectors", "blockSize", true, "codes", "scales", "NULL"],
+          ["laneopsCompressedMatmul", query, index, true, "NULL", "scores"],
+          topk,
+        ],
+      };
+    }
+    case "svd":
+      return { steps: [["laneopsSvd", "a", 0, "u", "s", "vh"]] };
     case "qr": {
       const { positive, pivoting } = call.options;
       const mode = ["reduced", "complete", "r"].indexOf(call.options.mode);
       return positive || pivoting || !outputs.q
-        ? { steps: [["laneopsQr", "a", mode, positive, orNull("q"), "r", orNull("permutation")]], result: "r" }
-        : { header: "aclnn_linalg_qr.h", steps: [["aclnnLinalgQr", "a", mode, "q", "r"]], result: "r" };
+        ? { steps: [["laneopsQr", "a", mode, positive, orNull("q"), "r", orNull("permutation")]] }
+        : { header: "aclnn_linalg_qr.h", steps: [["aclnnLinalgQr", "a", mode, "q", "r"]] };
     }
     case "lstsq":
-      return { steps: [["laneopsLstsq", "a", "b", "LANEOPS_DEFAULT_RCOND", "x", "rank"]], result: "x" };
+      return { steps: [["laneopsLstsq", "a", "b", "LANEOPS_DEFAULT_RCOND", "x", "rank"]] };
     case "expand":
       return {
         header: "aclnn_expand.h",
-        before: `aclIntArray* size = aclCreateIntArray(${dimensions(call.size)});`,
+        lists: { size: call.size },
         steps: [["aclnnExpand", "x", "size", "out"]],
-        after: "aclDestroyIntArray(size);",
-        result: "out",
       };
     case "globalAveragePool":
-      return { header: "aclnn_global_average_pool.h", steps: [["aclnnGlobalAveragePool", "x", "out"]], result: "out" };
+      return { header: "aclnn_global_average_pool.h", steps: [["aclnnGlobalAveragePool", "x", "out"]] };
     case "sqrt":
-      return { header: "aclnn_sqrt.h", steps: [["aclnnSqrt", "x", "out"]], result: "out" };
+      return { header: "aclnn_sqrt.h", steps: [["aclnnSqrt", "x", "out"]] };
   }
 }

@@ -1,8 +1,10 @@
 // Writes a call as a complete C99 program.
-import type { Tensor } from "laneops";
-import type { Call, Outputs } from "../engine/call.ts";
-import { C_TYPES, type CCall, describeCall, dimensions } from "./c-calls.ts";
-import { literals, STAND_IN_NOTE, standIn } from "./values.ts";
+import { fromSafetensors, type Tensor } from "laneops";
+import { PRINTED } from "../engine/call.ts";
+import { isHalf } from "../tensors/dataset.ts";
+import { C_TYPES, describeCall, dimensions, type Step } from "./c-calls.ts";
+import type { Program } from "./program.ts";
+import { digitsOf, literals, MOST_PRINTED } from "./values.ts";
 
 const HELPERS = `static void Check(int status) {
   if (status == 0) return;
@@ -14,25 +16,44 @@ static aclTensor* Describe(void* data, aclDataType dtype, const int64_t* shape, 
   return aclCreateTensor(shape, rank, dtype, NULL, 0, ACL_FORMAT_ND, shape, rank, data);
 }`;
 
+const reader = (name: string): string => `
+
+static void Read(void* data, size_t bytes, long offset) {
+  const char* name = "${name}";
+  FILE* file = fopen(name, "rb");
+  if (!file || fseek(file, offset, SEEK_SET) != 0 || fread(data, 1, bytes, file) != bytes) {
+    fprintf(stderr, "Cannot read %s\\n", name);
+    exit(EXIT_FAILURE);
+  }
+  fclose(file);
+}`;
+
 function spell(value: number): string {
+  if (Object.is(value, -0)) return "-0.0";
   if (!Number.isFinite(value)) return `${value}`.toUpperCase();
   // Written in full, a large whole number would overflow C's integers.
   return Math.abs(value) < 2 ** 31 ? `${value}` : value.toExponential();
 }
 
-function declare(name: string, tensor: Tensor, isInput: boolean): string[] {
-  const [enumerator, element] = C_TYPES[tensor.dtype] ?? [];
-  const { length } = tensor.data;
-  const listed = isInput && length > 0 ? literals(tensor, spell, "  ") : "";
-  const fill = [STAND_IN_NOTE, `for (int i = 0; i < ${length}; ++i) ${name}_data[i] = ${standIn(tensor)};`];
+function declare(name: string, { dtype, data, shape }: Tensor, listed = ""): string[] {
+  const [enumerator, element] = C_TYPES[dtype] ?? [];
   return [
-    `static ${element} ${name}_data[${Math.max(length, 1)}]${listed ? ` = {${listed}}` : ""};`,
-    ...(listed === undefined ? fill : []),
-    `aclTensor* ${name} = Describe(${name}_data, ${enumerator}, ${dimensions(tensor.shape)});`,
+    `static ${element} ${name}_data[${Math.max(data.length, 1)}]${listed && ` = {${listed}}`};`,
+    `aclTensor* ${name} = Describe(${name}_data, ${enumerator}, ${dimensions(shape)});`,
   ];
 }
 
-function bothPhases([name, ...args]: CCall["steps"][number], index: number): string[] {
+function declareInput({ ops, file }: Program, name: string, tensor: Tensor): string[] {
+  if (file) {
+    const { byteOffset } = (fromSafetensors(file.bytes).tensors[name] as Tensor).data;
+    return [...declare(name, tensor), `Read(${name}_data, sizeof ${name}_data, ${byteOffset});`];
+  }
+  // C99 has no half floats.
+  const asBits = (value: number, i: number): string => `0x${tensor.data[i].toString(16)} /* ${value} */`;
+  return declare(name, tensor, literals(ops, tensor, isHalf(tensor) ? asBits : spell));
+}
+
+function bothPhases([name, ...args]: Step, index: number): string[] {
   return [
     "",
     `Check(${name}GetWorkspaceSize(${args.join(", ")}, &bytes, &executor));`,
@@ -42,24 +63,34 @@ function bothPhases([name, ...args]: CCall["steps"][number], index: number): str
   ];
 }
 
-export function writeC(call: Call, chip: string, outputs: Outputs | undefined): string {
-  if (!outputs) return "// In C the caller makes the outputs, and these arguments give them no shape.\n";
-  const { header, steps, result, before, after } = describeCall(call, outputs);
+export function writeC(program: Program): string {
+  const { ops, call, chip, file } = program;
+  if (!program.outputs) return "// In C the caller makes the outputs, and these arguments give them no shape.\n";
+  const outputs = { ...program.outputs };
+  const { header, steps, lists = {} } = describeCall(call, outputs);
   const headers = ["acl/acl.h", header && `aclnnop/${header}`, "laneops/laneops.h"].filter(Boolean);
+  let result = PRINTED[call.operator];
+  if (isHalf(outputs[result])) {
+    outputs.wide = ops.cast(outputs[result], "float32");
+    steps.push(["aclnnCast", result, "ACL_FLOAT", "wide"]);
+    headers.push("aclnnop/aclnn_cast.h");
+    result = "wide";
+  }
+  const printed = Math.min(MOST_PRINTED, outputs[result].data.length);
   const body = [
-    chip === "generic" ? undefined : `Check(laneopsSetSoc("${chip}"));`,
-    ...Object.entries(call.inputs).flatMap(([name, tensor]) => declare(name, tensor, true)),
-    ...Object.entries(outputs).flatMap(([name, tensor]) => declare(name, tensor, false)),
-    before,
+    ...(chip === "generic" ? [] : [`Check(laneopsSetSoc("${chip}"));`]),
+    ...Object.entries(call.inputs).flatMap(([name, tensor]) => declareInput(program, name, tensor)),
+    ...Object.entries(outputs).flatMap(([name, tensor]) => declare(name, tensor)),
+    ...Object.entries(lists).map(([name, list]) => `aclIntArray* ${name} = aclCreateIntArray(${dimensions(list)});`),
     "uint64_t bytes;",
     "aclOpExecutor* executor;",
     ...steps.flatMap(bothPhases),
     "",
-    `for (int i = 0; i < ${Math.min(8, outputs[result].data.length)}; ++i) printf("%.9g ", (double)${result}_data[i]);`,
+    `for (int i = 0; i < ${printed}; ++i) printf("%.${digitsOf(outputs[result])}g ", ${result}_data[i]);`,
     'puts("");',
-    after,
+    ...Object.keys(lists).map((name) => `aclDestroyIntArray(${name});`),
     ...Object.keys({ ...call.inputs, ...outputs }).map((name) => `aclDestroyTensor(${name});`),
-  ].filter((line) => line !== undefined);
+  ];
 
   return `// cc call.c $(pkg-config --cflags --libs laneops)
 #include <math.h>
@@ -68,7 +99,7 @@ export function writeC(call: Call, chip: string, outputs: Outputs | undefined): 
 
 ${headers.map((name) => `#include "${name}"`).join("\n")}
 
-${HELPERS}
+${HELPERS}${file ? reader(file.name) : ""}
 
 int main(void) {
 ${body.map((line) => line && `  ${line}`).join("\n")}

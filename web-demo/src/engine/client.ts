@@ -2,7 +2,7 @@
 import { type Remote, wrap } from "comlink";
 import type { Jobs } from "./worker.ts";
 
-class Cancelled extends Error {
+export class Cancelled extends Error {
   override name = "Cancelled";
   override message = "Cancelled.";
 }

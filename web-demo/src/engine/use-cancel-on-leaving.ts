@@ -2,10 +2,9 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Engine } from "./client.ts";
 
 /** Stops unfinished work when its panel closes. A layout effect is cleaned up before the next panel starts its own. */
-export function useCancelOnLeaving(engine: Engine, alsoDo?: () => void): void {
+export function useCancelOnLeaving(engine: Engine): void {
   useLayoutEffect(
     () => () => {
-      alsoDo?.();
       if (engine.isBusy) engine.cancel();
     },
     [],

@@ -8,9 +8,26 @@ import { pool } from "../panels/pool/job.ts";
 import { qr } from "../panels/qr/job.ts";
 import { quantize } from "../panels/quantize/job.ts";
 import { race } from "../panels/race/job.ts";
+import { search } from "../panels/search/job.ts";
 import { sqrtOfData, sqrtOfPlane, sqrtOfPoint } from "../panels/sqrt/job.ts";
+import { svd } from "../panels/svd/job.ts";
 
-const jobs = { quantize, qr, fit, pool, expand, sqrtOfData, sqrtOfPlane, sqrtOfPoint, race, evaluate, open, encode };
+const jobs = {
+  quantize,
+  search,
+  svd,
+  qr,
+  fit,
+  pool,
+  expand,
+  sqrtOfData,
+  sqrtOfPlane,
+  sqrtOfPoint,
+  race,
+  evaluate,
+  open,
+  encode,
+};
 export type Jobs = typeof jobs;
 
 expose(jobs);

@@ -1,32 +1,42 @@
-import type { Tensor } from "laneops";
+import { type Compressed, type Ops, type Tensor, toSafetensors } from "laneops";
 import { dump } from "npyjs";
 import Papa from "papaparse";
 import { plainOps } from "../engine/instances.ts";
+import { isComplex, widen } from "../tensors/dataset.ts";
 import { asMatrix } from "../tensors/shape.ts";
-
-export type FileFormat = "npy" | "csv";
-
-const NPY_COMPLEX: Record<string, "c8" | "c16" | undefined> = { complex64: "c8", complex128: "c16" };
+import { NPY_TYPES } from "./npy.ts";
+import type { FileFormat, Savable, Table } from "./savable.ts";
 
 /** As Python writes a complex number, so that NumPy reads it back. */
 function spellComplex(re: number, im: number): string {
   return `${re}${im < 0 || Object.is(im, -0) ? "-" : "+"}${Math.abs(im)}j`;
 }
 
-function toCsv({ data, shape, dtype }: Tensor): string {
-  const values = data as ArrayLike<number>;
-  const [rows, columns] = asMatrix(shape);
-  const cell = (i: number): string =>
-    NPY_COMPLEX[dtype] ? spellComplex(values[2 * i], values[2 * i + 1]) : `${values[i]}`;
-  const table = Array.from({ length: rows }, (_, row) =>
-    Array.from({ length: columns }, (_, column) => cell(row * columns + column)),
-  );
-  return `${Papa.unparse(table)}\r\n`;
+function tensorRows(ops: Ops, tensor: Tensor): string[][] {
+  const { data } = widen(ops, tensor);
+  const [rows, columns] = asMatrix(tensor.shape);
+  const cell = (i: number): string => (isComplex(tensor) ? spellComplex(data[2 * i], data[2 * i + 1]) : `${data[i]}`);
+  return Array.from({ length: rows }, (_, row) => Array.from({ length: columns }, (_, j) => cell(row * columns + j)));
 }
 
-/** Half and 8-bit floats are saved as their values in float32, which holds them exactly. */
-export async function encode(tensor: Tensor, format: FileFormat): Promise<Blob> {
-  const plain = /float(8|16)/.test(tensor.dtype) ? (await plainOps()).cast(tensor, "float32") : tensor;
-  if (format === "csv") return new Blob([toCsv(plain)], { type: "text/csv" });
-  return new Blob([dump(plain.data, plain.shape, { dtype: NPY_COMPLEX[plain.dtype] })]);
+function tableRows({ columns }: Table): unknown[][] {
+  const rows = Array.from(columns[0][1], (_, row) => columns.map(([, cells]) => cells[row]));
+  // A heading from the visitor's file must not become a formula in a spreadsheet.
+  return [columns.map(([heading]) => heading.replace(/^[=+@-]/, "'$&")), ...rows];
+}
+
+/** NumPy has no bfloat16, and float32 holds it exactly. */
+function toNpy(ops: Ops, tensor: Tensor): ArrayBuffer {
+  const code = Object.keys(NPY_TYPES).find((key) => NPY_TYPES[key][0] === tensor.dtype);
+  if (!code) return toNpy(ops, ops.cast(tensor, "float32"));
+  return dump(tensor.data, tensor.shape, { dtype: code } as Parameters<typeof dump>[2]);
+}
+
+/** `format` is one of `formatsOf(result)`. */
+export async function encode(name: string, result: Savable, format: FileFormat): Promise<Blob> {
+  const ops = await plainOps();
+  if (format === "safetensors") return new Blob([toSafetensors({ [name]: result as Tensor | Compressed })]);
+  if (format === "npy") return new Blob([toNpy(ops, result as Tensor)]);
+  const rows = "columns" in result ? tableRows(result) : tensorRows(ops, result as Tensor);
+  return new Blob([Papa.unparse(rows), "\r\n"], { type: "text/csv" });
 }

@@ -1,41 +1,41 @@
 import type { TargetedEvent, VNode } from "preact";
-import { LARGEST_FILE_MB } from "../files/limit.ts";
-import { openFile, ownData, ownDataProblem } from "../state/own-data.ts";
-import { showShape } from "../tensors/shape.ts";
+import { LARGEST_FILE_MB } from "../files/reading.ts";
+import { cancelRead, fileProblem, openFile, pendingRead } from "../state/own-data.ts";
 import { Problem } from "../ui/problem.tsx";
 
-function choose({ currentTarget: input }: TargetedEvent<HTMLInputElement>): void {
+const ACCEPTED = "image/*,.npy,.safetensors,.csv,.tsv,.txt,.json";
+
+function pick({ currentTarget: input }: TargetedEvent<HTMLInputElement>): void {
   if (input.files?.[0]) openFile(input.files[0]);
   // Otherwise choosing the same file again, once mended, would do nothing.
   input.value = "";
 }
 
-function forget(): void {
-  ownData.value = ownDataProblem.value = undefined;
+function dismiss(): void {
+  fileProblem.value = undefined;
 }
 
 export function DataBar(): VNode {
-  const data = ownData.value;
+  const read = pendingRead.value;
   return (
     <section class="data-bar" aria-label="Your data">
       <label class="button">
         Open a file
-        <input type="file" class="unseen" accept="image/*,.npy,.csv,.tsv,.txt" onChange={choose} />
+        <input type="file" class="unseen" accept={ACCEPTED} onChange={pick} />
       </label>
-      {data ? (
+      {read ? (
         <>
-          <p role="status">
-            <strong>{data.name}</strong>{" "}
-            {[`${data.tensor.dtype} ${showShape(data.tensor.shape)}`, ...data.notes].join(", ")}
+          <p>
+            Reading {read.name} <progress aria-label="Reading" value={read.share} />
           </p>
-          <button type="button" onClick={forget}>
-            Remove
+          <button type="button" onClick={cancelRead}>
+            Stop reading
           </button>
         </>
       ) : (
-        <p>or drop a picture, .npy or CSV of up to {LARGEST_FILE_MB}&nbsp;MB, or paste cells</p>
+        <p>or drop a picture, CSV, .npy or .safetensors of up to {LARGEST_FILE_MB}&nbsp;MB, or paste cells</p>
       )}
-      {ownDataProblem.value && <Problem>{ownDataProblem.value}</Problem>}
+      {fileProblem.value && <Problem onDismiss={dismiss}>{fileProblem.value}</Problem>}
     </section>
   );
 }

@@ -1,10 +1,18 @@
 // Keeps the settings in the address. A link holds neither data files nor the console's code.
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import * as v from "valibot";
-import { DEFAULTS, SCHEMA, type Settings, settings } from "./settings.ts";
+import { DEFAULTS, SCHEMA, type Settings, settings, update } from "./settings.ts";
 
-/** The settings for which the last link had no acceptable value. */
-export const ignoredSettings = signal<string[]>([]);
+const lastLink = signal<{ restored: Settings; ignored: string[] } | undefined>(undefined);
+
+/** The settings for which the link had no acceptable value, until the visitor changes any. */
+export const ignoredSettings = computed(() =>
+  lastLink.value?.restored === settings.value ? lastLink.value.ignored : [],
+);
+
+export function dismissIgnored(): void {
+  lastLink.value = undefined;
+}
 
 const KEYS = Object.keys(DEFAULTS) as (keyof Settings)[];
 /** Browsers limit how often the address may change, and a drag would pass the limit. */
@@ -33,15 +41,19 @@ function restore(): void {
       ignored.push(key);
     }
   }
+  history.replaceState({ panel: restored.panel }, "");
   settings.value = restored;
-  ignoredSettings.value = ignored;
+  lastLink.value = { restored, ignored };
 }
 
+/** Each panel visited is a step in the history. Going back changes only the panel, and so undoes no work. */
 export function followAddress(): void {
   restore();
-  addEventListener("hashchange", restore);
+  addEventListener("popstate", ({ state }) => (state ? update({ panel: state.panel }) : restore()));
   effect(() => {
-    const timer = setTimeout((link) => history.replaceState(null, "", link), ADDRESS_DELAY_MS, linkTo(settings.value));
+    const [link, state] = [linkTo(settings.value), { panel: settings.value.panel }];
+    if (history.state?.panel !== state.panel) history.pushState(state, "", link);
+    const timer = setTimeout(() => history.replaceState(state, "", link), ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
   });
 }

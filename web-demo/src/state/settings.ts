@@ -1,18 +1,25 @@
 // Everything that a visitor can set, with its default and the values that a link may give it.
 import { signal } from "@preact/signals";
 import * as v from "valibot";
-import { MOST_CELLS_ACROSS } from "../tensors/raster.ts";
+import { MOST_CELLS_ACROSS } from "../tensors/heat-map.ts";
 
-export const PANELS = ["quantize", "qr", "fit", "pool", "expand", "sqrt", "race", "console"] as const;
+export const PANELS = ["quantize", "search", "svd", "qr", "fit", "pool", "expand", "sqrt", "race", "console"] as const;
 export const CHIPS = ["generic", "Ascend910A", "Ascend310P3", "Ascend910B2", "Ascend950PR_9599"] as const;
-export const CODE_DTYPES = ["int8", "uint8", "float8_e4m3fn", "float8_e5m2", "hifloat8"] as const;
+const PACKED_DTYPES = ["int4", "float4_e2m1", "bit"] as const;
+export const CODE_DTYPES = ["int8", "uint8", "float8_e4m3fn", "float8_e5m2", "hifloat8", ...PACKED_DTYPES] as const;
+export const SCALINGS = ["tensor", "channel", "block"] as const;
+export const BLOCK_SIZES = [8, 16, 32, 64, 128, 256] as const;
+export const INDEX_DTYPES = ["float32", "int8", "int4", "bit"] as const;
 export const FLOAT_DTYPES = ["float64", "float32", "float16", "bfloat16"] as const;
 export const COMPLEX_DTYPES = ["complex64", "complex128"] as const;
 export const QR_MODES = ["reduced", "complete", "r"] as const;
 export const MOST_POINTS = 40;
 export const PLANE_RADIUS = 4;
 
+export const isPacked = (dtype: string): boolean => PACKED_DTYPES.some((packed) => packed === dtype);
+
 export const RANGES = {
+  svdRank: [1, 1024],
   qrSize: [2, 1024],
   fitDegree: [0, 9],
   poolChannels: [1, 12],
@@ -37,7 +44,15 @@ export const SCHEMA = v.object({
 
   quantizeSample: v.optional(v.picklist(["picture", "weights"]), "picture"),
   quantizeDtype: v.optional(v.picklist(CODE_DTYPES), "float8_e4m3fn"),
-  quantizeScales: v.optional(v.picklist(["tensor", "channel"]), "tensor"),
+  quantizeScales: v.optional(v.picklist(SCALINGS), "tensor"),
+  quantizeBlock: v.optional(v.picklist(BLOCK_SIZES), 32),
+
+  searchPoint: v.optional(point(1), [-0.2, 0.1]),
+  searchRow: v.optional(whole([0, Number.MAX_SAFE_INTEGER]), 0),
+  searchDtype: v.optional(v.picklist(INDEX_DTYPES), "int4"),
+
+  svdSample: v.optional(v.picklist(["sunset", "mosaic"]), "sunset"),
+  svdRank: v.optional(whole(RANGES.svdRank), 8),
 
   qrSample: v.optional(v.picklist(["edited", "random"]), "edited"),
   qrCells: v.optional(grid, [
@@ -81,6 +96,8 @@ export type Point = [x: number, y: number];
 
 export const DEFAULTS: Settings = v.parse(SCHEMA, {});
 export const settings = signal(DEFAULTS);
+
+export const takesData = (panel: Settings["panel"]): boolean => panel !== "expand" && panel !== "race";
 
 export function update(changes: Partial<Settings>): void {
   settings.value = { ...settings.value, ...changes };

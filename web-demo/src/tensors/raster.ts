@@ -1,26 +1,34 @@
 // Turns tensors into pixels. This runs in the worker, and the page only copies the result to a canvas.
 import { rgb } from "d3-color";
 import { interpolateInferno } from "d3-scale-chromatic";
-import { type Dataset, largestFinite, type Real, toRows } from "./real.ts";
-import { asMatrix } from "./shape.ts";
+import type { Real } from "./dataset.ts";
 
 export type Pixel = readonly [red: number, green: number, blue: number, alpha: number];
 export type Palette = (value: number) => Pixel;
 
-const LONGEST_SIDE = 512;
+export interface Raster {
+  image: ImageData;
+  /** A picture keeps its proportions on the page, and a matrix may be stretched. */
+  isPicture: boolean;
+}
+
+/** Pictures are averaged down to this when they are opened, so every pixel of theirs is drawn. */
+export const LONGEST_SIDE = 1024;
 const NOT_FINITE: Pixel = [128, 128, 128, 255];
 
-/** A large grid is sampled. */
-export function paint(rows: number, columns: number, pixelAt: (index: number) => Pixel): ImageData {
-  const step = Math.max(1, rows / LONGEST_SIDE, columns / LONGEST_SIDE);
-  const [height, width] = [Math.ceil(rows / step), Math.ceil(columns / step)];
+/** A longer axis is sampled. */
+export function paint(rows: number, columns: number, pixelAt: (index: number) => Pixel, isPicture = false): Raster {
+  const [height, width] = [Math.min(rows, LONGEST_SIDE), Math.min(columns, LONGEST_SIDE)];
   const image = new ImageData(width, height);
-  for (let y = 0; y < height; y++) {
+  const { data } = image;
+  for (let y = 0, at = 0; y < height; y++) {
     const row = Math.floor((y * rows) / height);
-    for (let x = 0; x < width; x++)
-      image.data.set(pixelAt(row * columns + Math.floor((x * columns) / width)), 4 * (y * width + x));
+    for (let x = 0; x < width; x++) {
+      const pixel = pixelAt(row * columns + Math.floor((x * columns) / width));
+      for (let channel = 0; channel < 4; channel++) data[at++] = pixel[channel];
+    }
   }
-  return image;
+  return { image, isPicture };
 }
 
 /** Blue below zero and orange above. Zero is transparent, which suits a light page and a dark one. */
@@ -39,28 +47,10 @@ const INFERNO = Array.from({ length: 256 }, (_, level): Pixel => {
 
 /** Black at zero, yellow at the limit. */
 export function glowing(limit: number): Palette {
-  return (value) => INFERNO[Math.round(255 * Math.sqrt(value / (limit || 1)))] ?? NOT_FINITE;
+  return (value) =>
+    Number.isFinite(value) ? INFERNO[Math.round(255 * Math.sqrt(Math.min(1, value / (limit || 1))))] : NOT_FINITE;
 }
 
-export function paintDataset({ tensor: { data, shape }, isPicture }: Dataset, limit = largestFinite(data)): ImageData {
-  if (isPicture)
-    return paint(shape[0], shape[1], (i) => [255 * data[3 * i], 255 * data[3 * i + 1], 255 * data[3 * i + 2], 255]);
-  const palette = signed(limit);
-  return paint(...asMatrix(shape), (i) => palette(data[i]));
-}
-
-/** A matrix as the page shows it: its numbers if there is room for them, else its pixels. */
-export type HeatMap = { shape: number[]; limit: number } & (
-  | { cells: number[][] }
-  | { image: ImageData; isPicture: boolean }
-);
-
-export const MOST_CELLS_ACROSS = 6;
-
-export function heatMap(tensor: Real, isPicture = false): HeatMap {
-  const { data, shape } = tensor;
-  const [rows, columns] = asMatrix(shape);
-  const limit = largestFinite(data);
-  if (!isPicture && Math.max(rows, columns) <= MOST_CELLS_ACROSS) return { shape, limit, cells: toRows(data, columns) };
-  return { shape, limit, isPicture, image: paintDataset({ tensor, isPicture }, limit) };
+export function paintPicture({ data, shape: [height, width] }: Real): Raster {
+  return paint(height, width, (i) => [255 * data[3 * i], 255 * data[3 * i + 1], 255 * data[3 * i + 2], 255], true);
 }

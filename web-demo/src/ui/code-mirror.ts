@@ -3,7 +3,7 @@ import { cpp } from "@codemirror/lang-cpp";
 import { javascript } from "@codemirror/lang-javascript";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, Prec } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { minimalSetup } from "codemirror";
 
@@ -27,6 +27,7 @@ const THEME = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6" },
   ".cm-content": { padding: "10px 8px", fontFeatureSettings: '"calt" 0' },
+  ".cm-gutters": { border: "none", background: "var(--sunken)", color: "var(--muted)" },
   ".cm-cursor": { borderColor: "var(--text)" },
   ".cm-selectionBackground": { background: "var(--selection) !important" },
 });
@@ -42,6 +43,7 @@ export function createEditor(parent: HTMLElement, { label, language, text, editi
     extensions: [
       minimalSetup,
       THEME,
+      editing ? lineNumbers() : [],
       syntaxHighlighting(COLOURS),
       language === "c" ? cpp() : javascript(),
       EditorState.readOnly.of(!editing),

@@ -5,22 +5,25 @@ import { Problem } from "./problem.tsx";
 interface Control<Value> {
   label: string;
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
-export function Select<Value extends string>({
+export function Select<Value extends string | number>({
   label,
   value,
   onChange,
   options,
-}: Control<Value> & { options: readonly Value[] }): VNode {
+  captions,
+}: Control<Value> & { options: readonly Value[]; captions?: string[] }): VNode {
   const id = useId();
   return (
     <div class="control">
       <label for={id}>{label}</label>
-      <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
-        {options.map((option) => (
-          <option key={option}>{option}</option>
+      <select id={id} value={value} onChange={(event) => onChange(options[event.currentTarget.selectedIndex])}>
+        {options.map((option, i) => (
+          <option key={option} value={option}>
+            {captions?.[i] ?? option}
+          </option>
         ))}
       </select>
     </div>
@@ -67,6 +70,22 @@ export function Slider({
       />
       <span class="reading">{value}</span>
     </div>
+  );
+}
+
+/** A whole number from 0. */
+export function NumberField({ label, value, onChange }: Control<number>): VNode {
+  return (
+    <label class="control">
+      <span>{label}</span>
+      <input
+        type="number"
+        min={0}
+        required
+        value={value}
+        onChange={({ currentTarget }) => currentTarget.reportValidity() && onChange(currentTarget.valueAsNumber)}
+      />
+    </label>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { EditorView } from "@codemirror/view";
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EditorOptions } from "./code-mirror.ts";
 
 /** Only `text` may change: give an editor for another language another `key`. */
@@ -14,8 +14,9 @@ export function Editor(options: EditorOptions): VNode {
     );
   }, []);
   useEffect(() => () => view?.destroy(), [view]);
-  useEffect(() => {
-    if (!options.editing) view?.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: options.text } });
+  useLayoutEffect(() => {
+    if (view && view.state.doc.toString() !== options.text)
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: options.text } });
   }, [view, options.text]);
 
   return <div class="editor" ref={parent} />;

@@ -15,6 +15,17 @@ export function position([x, y]: Point, radius: number): { left: string; top: st
   return { left: `${50 + (50 * x) / radius}%`, top: `${50 - (50 * y) / radius}%` };
 }
 
+function keepInside(point: Point, radius: number): Point {
+  return point.map((value) => Number(Math.min(radius, Math.max(-radius, value)).toFixed(2)) || 0) as Point;
+}
+
+/** The way back from `position`. */
+export function pointUnder({ clientX, clientY }: PointerEvent, element: Element, radius: number): Point {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const [x, y] = [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
+  return keepInside([radius * x, radius * y], radius);
+}
+
 interface Props {
   label: string;
   point: Point;
@@ -24,16 +35,10 @@ interface Props {
 
 /** A point that a pointer or the arrow keys move within its parent's box. */
 export function Handle({ label, point, radius, onMove }: Props): VNode {
-  const keepInside = (value: number): number => Number(Math.min(radius, Math.max(-radius, value)).toFixed(2)) || 0;
-  const moveTo = (x: number, y: number): void => onMove([keepInside(x), keepInside(y)]);
-
-  function drag({ currentTarget, pointerId, clientX, clientY }: TargetedPointerEvent<HTMLElement>): void {
-    const box = currentTarget.parentElement?.getBoundingClientRect();
-    if (!box || !currentTarget.hasPointerCapture(pointerId)) return;
-    moveTo(
-      radius * ((2 * (clientX - box.left)) / box.width - 1),
-      radius * (1 - (2 * (clientY - box.top)) / box.height),
-    );
+  function drag(event: TargetedPointerEvent<HTMLElement>): void {
+    const { currentTarget: handle, pointerId } = event;
+    if (handle.parentElement && handle.hasPointerCapture(pointerId))
+      onMove(pointUnder(event, handle.parentElement, radius));
   }
 
   function nudge(event: KeyboardEvent): void {
@@ -41,7 +46,7 @@ export function Handle({ label, point, radius, onMove }: Props): VNode {
     if (!direction) return;
     event.preventDefault();
     const step = radius / KEY_STEPS_PER_RADIUS;
-    moveTo(point[0] + step * direction[0], point[1] + step * direction[1]);
+    onMove(keepInside([point[0] + step * direction[0], point[1] + step * direction[1]], radius));
   }
 
   return (

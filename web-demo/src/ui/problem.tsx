@@ -1,9 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
 
-export function Problem({ children }: { children: ComponentChildren }): VNode {
+export function Problem({ children, onDismiss }: { children: ComponentChildren; onDismiss?(): void }): VNode {
   return (
     <p class="problem" role="alert">
       {children}
+      {onDismiss && <button type="button" class="dismiss" aria-label="Dismiss" onClick={onDismiss} />}
     </p>
   );
 }

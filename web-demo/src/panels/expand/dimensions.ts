@@ -9,7 +9,7 @@ export function readDimensions(text: string): { dimensions: number[]; problem?: 
     .split(/[\s,x×[\]()]+/)
     .filter(Boolean);
   const dimensions = words.map(Number);
-  const bad = words.find((word) => !/^-?\d+$/.test(word));
+  const bad = words.find((word) => !/^-?(0|[1-9]\d*)$/.test(word));
   if (bad) return { dimensions, problem: `"${bad}" is not a whole number.` };
   if (count(dimensions.map((length) => Math.abs(length) || 1)) <= MOST_CELLS) return { dimensions };
   return { dimensions, problem: `There is room to draw ${MOST_CELLS} cells.` };

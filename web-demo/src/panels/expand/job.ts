@@ -2,7 +2,6 @@ import type { Ops, Tensor } from "laneops";
 import { plainOps } from "../../engine/instances.ts";
 import { perform, type Shown } from "../../engine/perform.ts";
 import type { Settings } from "../../state/settings.ts";
-import { toRows } from "../../tensors/real.ts";
 import { count, showShape } from "../../tensors/shape.ts";
 import { MOST_CELLS, readDimensions } from "./dimensions.ts";
 
@@ -20,12 +19,12 @@ interface Inputs {
 }
 
 function toSheets(ops: Ops, tensor: Tensor): Sheets {
-  const { data, shape } = ops.cast(tensor, "float64");
+  const { data, shape } = tensor;
   if (data.length > MOST_CELLS)
     throw new Error(`There is room to draw ${MOST_CELLS} cells, and ${showShape(shape)} has more.`);
-  const area = count(shape.slice(-2));
-  const sheetAt = (i: number): number[][] => toRows(data.subarray(i * area, (i + 1) * area), count(shape.slice(-1)));
-  return { shape, sheets: Array.from({ length: data.length / area }, (_, i) => sheetAt(i)) };
+  if (data.length === 0) return { shape, sheets: [] };
+  const [rows, columns] = [1, 1, ...shape].slice(-2);
+  return { shape, sheets: ops.toArray<number[][][]>(ops.reshape(tensor, [-1, rows, columns])) };
 }
 
 export async function expand({

@@ -1,16 +1,19 @@
-import type { Input } from "laneops";
+import type { Input, Ops } from "laneops";
 import { plainOps } from "../../engine/instances.ts";
 import { perform, type Shown } from "../../engine/perform.ts";
 import type { Settings } from "../../state/settings.ts";
-import { narrow } from "../../tensors/narrow.ts";
-import { type Palette, paint, signed } from "../../tensors/raster.ts";
-import { type Dataset, largestFinite } from "../../tensors/real.ts";
+import { type Dataset, largestFinite, narrow, realValues, toPlanes } from "../../tensors/dataset.ts";
+import { type HeatMap, heatMap } from "../../tensors/heat-map.ts";
+import { type Palette, paint, type Raster, signed } from "../../tensors/raster.ts";
 import { featureMaps } from "../../tensors/samples.ts";
 import { asMatrix, count } from "../../tensors/shape.ts";
 
 export interface PoolView {
   shapes: [input: number[], output: number[]];
-  channels: { name: string; image: ImageData; mean: number; swatch: ImageData }[];
+  /** Of the first item of the batch. */
+  channels: { name: string; values: Raster; mean: number; swatch: Raster }[];
+  /** A row for each item, if the channels above are not all there is. */
+  means?: HeatMap;
 }
 
 interface Inputs {
@@ -24,11 +27,11 @@ interface Inputs {
 const MOST_CHANNELS_SHOWN = 12;
 const COLOURS = ["Red", "Green", "Blue"];
 
-/** The data as (N, C, …). A picture needs no copy for that: strides put its colours first. */
-function channelsFirst({ tensor, isPicture }: Dataset): Input {
-  const { shape } = tensor;
-  if (isPicture) return { ...tensor, shape: [1, 3, shape[0], shape[1]], strides: [0, 1, 3 * shape[1], 3] };
-  return { ...tensor, shape: [1, 1, 1, 1].slice(shape.length).concat(shape) };
+/** The data as (N, C, …). */
+function channelsFirst(ops: Ops, data: Dataset): Input {
+  const values = realValues(ops, data);
+  const tensor = data.isPicture ? toPlanes(ops, values) : values;
+  return ops.reshape(tensor, [1, 1, 1, 1].slice(tensor.shape.length).concat(tensor.shape));
 }
 
 function onlyColour(channel: number): Palette {
@@ -42,7 +45,7 @@ function onlyColour(channel: number): Palette {
 
 export async function pool({ chip, data, channels, side, dtype }: Inputs): Promise<Shown<PoolView>> {
   const ops = await plainOps();
-  const x = narrow(ops, data ? channelsFirst(data) : featureMaps(channels, side), dtype);
+  const x = narrow(ops, data ? channelsFirst(ops, data) : featureMaps(channels, side), dtype);
   const { report, outputs } = await perform(chip, { operator: "globalAveragePool", inputs: { x } });
   if (!outputs) return { report };
 
@@ -53,10 +56,12 @@ export async function pool({ chip, data, channels, side, dtype }: Inputs): Promi
     const palette = data?.isPicture ? onlyColour(channel) : heat;
     return {
       name: data?.isPicture ? COLOURS[channel] : `Channel ${channel}`,
-      image: paint(...asMatrix(x.shape.slice(2)), (i) => palette(values[channel * area + i])),
+      values: paint(...asMatrix(x.shape.slice(2)), (i) => palette(values[channel * area + i]), data?.isPicture),
       mean,
       swatch: paint(1, 3, () => palette(mean)),
     };
   });
-  return { report, view: { shapes: [x.shape, outputs.out.shape], channels: shown }, downloads: outputs };
+  const view: PoolView = { shapes: [x.shape, outputs.out.shape], channels: shown };
+  if (shown.length < means.length) view.means = heatMap(ops, { ...outputs.out, shape: x.shape.slice(0, 2) });
+  return { report, view, downloads: { means: outputs.out } };
 }

@@ -2,37 +2,40 @@ import type { VNode } from "preact";
 import { useJob } from "../../engine/use-job.ts";
 import { ownData } from "../../state/own-data.ts";
 import { bind, FLOAT_DTYPES, RANGES, settings } from "../../state/settings.ts";
-import { count, showShape } from "../../tensors/shape.ts";
+import { showShape } from "../../tensors/shape.ts";
 import { Select, Slider } from "../../ui/controls.tsx";
 import { Figure, Pixels, Readings } from "../../ui/figures.tsx";
 import { showNumber } from "../../ui/format.ts";
+import { HeatMapFigure } from "../../ui/heat-map.tsx";
 import { Workbench } from "../../ui/workbench.tsx";
 import type { PoolView } from "./job.ts";
 
 function Channels({
   view: {
     channels,
+    means,
     shapes: [input, output],
   },
 }: {
   view: PoolView;
 }): VNode {
-  const shown = channels.length < count(output) && `the first ${channels.length} of ${count(output)}`;
+  const drawn = means && `${channels.length} of ${input[1]} channels, of item 0 of ${input[0]}`;
   return (
     <>
       <div class="channels">
-        {channels.map(({ name, image, mean, swatch }) => (
+        {channels.map(({ name, values, mean, swatch }) => (
           <Figure key={name} title={name}>
-            <Pixels image={image} label={`The values of ${name}`} />
+            <Pixels raster={values} label={`The values of ${name}`} />
             <span aria-hidden="true">↓</span>
             <div class="mean">
-              <Pixels image={swatch} label="The mean as a colour" />
+              <Pixels raster={swatch} label="The mean as a colour" />
               <output aria-live="off">{showNumber(mean)}</output>
             </div>
           </Figure>
         ))}
       </div>
-      <Readings of={{ Input: showShape(input), Output: showShape(output), Shown: shown }} />
+      {means && <HeatMapFigure title="Means" map={means} numbersOnly />}
+      <Readings of={{ Input: showShape(input), Output: showShape(output), Drawn: drawn }} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 // Checks a factorisation with plain loops that owe nothing to the library.
-import { largestFinite, type Real } from "../../tensors/real.ts";
+import { largestFinite, type Real } from "../../tensors/dataset.ts";
 import { noise } from "../../tensors/samples.ts";
 
 export interface Accuracy {

@@ -2,9 +2,8 @@ import type { Input, Ops } from "laneops";
 import { plainOps } from "../../engine/instances.ts";
 import { perform, type Shown } from "../../engine/perform.ts";
 import type { Settings } from "../../state/settings.ts";
-import { narrow } from "../../tensors/narrow.ts";
-import { type HeatMap, heatMap } from "../../tensors/raster.ts";
-import type { Dataset, Real } from "../../tensors/real.ts";
+import { type Dataset, narrow, type Real, realValues } from "../../tensors/dataset.ts";
+import { type HeatMap, heatMap } from "../../tensors/heat-map.ts";
 import { noise } from "../../tensors/samples.ts";
 import { showShape } from "../../tensors/shape.ts";
 import { type Accuracy, accuracyOf } from "./accuracy.ts";
@@ -31,9 +30,8 @@ interface Inputs {
 const MOST_ROWS_OF_COMPLETE_Q = 4096;
 
 function numberIn(text: string, row: number, column: number): number {
-  const value = readCell(text);
-  if (value === undefined)
-    throw new Error(`Row ${row + 1}, column ${column + 1} needs a number${text && `, not "${text}"`}.`);
+  const { value, problem } = readCell(text);
+  if (problem) throw new Error(`Row ${row + 1}, column ${column + 1} ${problem}.`);
   return value;
 }
 
@@ -41,8 +39,8 @@ function matrixOf(ops: Ops, source: Inputs["source"]): Input {
   if (typeof source === "number") return noise([source, source]);
   if (Array.isArray(source))
     return source.map((cells, row) => cells.map((text, column) => numberIn(text, row, column)));
-  const { tensor, isPicture } = source;
-  if (isPicture) return ops.mean(tensor, { axis: 2 });
+  const tensor = realValues(ops, source);
+  if (source.isPicture) return ops.mean(tensor, { axis: 2 });
   if (tensor.shape.length !== 2)
     throw new Error(`This panel shows one matrix, but your data has shape ${showShape(tensor.shape)}.`);
   return tensor;
@@ -66,10 +64,12 @@ export async function qr({ chip, source, dtype, ...options }: Inputs): Promise<S
     Real,
   ];
   const permutation = outputs.permutation && Array.from(outputs.permutation.data as Int32Array);
+  const isPicture = typeof source === "object" && "isPicture" in source && source.isPicture;
+  const grey = isPicture && ops.expand(ops.reshape(a, [...a.shape, 1]), [-1, -1, 3]);
   const view = {
-    a: heatMap(a),
-    q: q && heatMap(q),
-    r: heatMap(r),
+    a: heatMap(ops, grey || a, isPicture),
+    q: q && heatMap(ops, q),
+    r: heatMap(ops, r),
     permutation,
     accuracy: q && accuracyOf(a, q, r, permutation),
   };

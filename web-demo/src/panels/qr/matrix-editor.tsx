@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { settings, update } from "../../state/settings.ts";
-import { MOST_CELLS_ACROSS } from "../../tensors/raster.ts";
-import { largestFinite } from "../../tensors/real.ts";
-import { Figure, tint } from "../../ui/figures.tsx";
+import { largestFinite } from "../../tensors/dataset.ts";
+import { MOST_CELLS_ACROSS } from "../../tensors/heat-map.ts";
+import { Figure } from "../../ui/figures.tsx";
+import { tint } from "../../ui/heat-map.tsx";
 import { readCell } from "./cells.ts";
 
 function Stepper({ noun, length, onChange }: { noun: string; length: number; onChange(length: number): void }): VNode {
@@ -33,7 +34,7 @@ function Stepper({ noun, length, onChange }: { noun: string; length: number; onC
 export function MatrixEditor(): VNode {
   const cells = settings.value.qrCells;
   const [rows, columns] = [cells.length, cells[0].length];
-  const limit = largestFinite(cells.flat().map((text) => readCell(text) ?? 0));
+  const limit = largestFinite(cells.flat().map((text) => readCell(text).value));
   const edit = (i: number, j: number, text: string): void => update({ qrCells: cells.with(i, cells[i].with(j, text)) });
   const resize = (height: number, width: number): void =>
     update({
@@ -50,9 +51,9 @@ export function MatrixEditor(): VNode {
               type="text"
               maxLength={40}
               aria-label={`Row ${i + 1}, column ${j + 1}`}
-              aria-invalid={readCell(text) === undefined}
+              aria-invalid={readCell(text).problem !== undefined}
               value={text}
-              style={{ background: tint(readCell(text) ?? 0, limit) }}
+              style={{ background: tint(readCell(text).value, limit) }}
               onInput={(event) => edit(i, j, event.currentTarget.value)}
             />
           )),

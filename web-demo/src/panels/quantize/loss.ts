@@ -1,8 +1,12 @@
-// Measures what a round trip through quantization lost. Values that were not finite to begin with are left out.
+// Measures what a round trip through quantization lost, with plain loops that owe nothing to the library.
+import type { Real } from "../../tensors/dataset.ts";
 
 export interface Loss {
+  /** These two are of the finite values. */
   signalToNoiseDb: number;
   largestError: number;
+  /** How many infinities and NaNs came back as something else. */
+  notFiniteLost: number;
 }
 
 export interface Bin {
@@ -14,19 +18,22 @@ export interface Bin {
 /** Odd, so that zero is the middle of a bin. */
 const BINS = 41;
 
-export function measure(before: Float32Array, after: Float32Array): Loss {
-  let [signal, noise, largestError] = [0, 0, 0];
+export function measure({ data: before }: Real, { data: after }: Real): Loss {
+  let [signal, noise, largestError, notFiniteLost] = [0, 0, 0, 0];
   for (let i = 0; i < before.length; i++) {
-    if (!Number.isFinite(before[i])) continue;
+    if (!Number.isFinite(before[i])) {
+      if (!Object.is(before[i], after[i])) notFiniteLost++;
+      continue;
+    }
     const error = after[i] - before[i];
     signal += before[i] * before[i];
     noise += error * error;
     largestError = Math.max(largestError, Math.abs(error));
   }
-  return { signalToNoiseDb: noise === 0 ? Infinity : 10 * Math.log10(signal / noise), largestError };
+  return { signalToNoiseDb: noise === 0 ? Infinity : 10 * Math.log10(signal / noise), largestError, notFiniteLost };
 }
 
-export function histogram(before: Float32Array, after: Float32Array, largestError: number): Bin[] {
+export function histogram({ data: before }: Real, { data: after }: Real, largestError: number): Bin[] {
   const reach = largestError || 1;
   const width = (2 * reach) / BINS;
   const bins = Array.from({ length: BINS }, (_, i) => ({
@@ -35,6 +42,7 @@ export function histogram(before: Float32Array, after: Float32Array, largestErro
     count: 0,
   }));
   for (let i = 0; i < before.length; i++) {
+    if (!Number.isFinite(before[i])) continue;
     const bin = bins[Math.min(BINS - 1, Math.floor((after[i] - before[i] + reach) / width))];
     if (bin) bin.count++;
   }

@@ -1,54 +1,72 @@
-import { type PlotOptions, rectY, ruleY } from "@observablehq/plot";
+import { rectY, ruleY } from "@observablehq/plot";
 import type { VNode } from "preact";
 import { useJob } from "../../engine/use-job.ts";
 import { ownData } from "../../state/own-data.ts";
-import { bind, settings } from "../../state/settings.ts";
+import { BLOCK_SIZES, bind, settings, update } from "../../state/settings.ts";
 import { showShape } from "../../tensors/shape.ts";
-import { Chart } from "../../ui/chart.tsx";
-import { Segments } from "../../ui/controls.tsx";
+import { AXIS, Chart, type ChartOptions } from "../../ui/chart.tsx";
+import { Segments, Select } from "../../ui/controls.tsx";
 import { Figure, Pixels } from "../../ui/figures.tsx";
 import { showBytes, showNumber } from "../../ui/format.ts";
+import { Problem } from "../../ui/problem.tsx";
 import { Workbench } from "../../ui/workbench.tsx";
 import { FormatCard } from "./format-card.tsx";
 import type { QuantizeView } from "./job.ts";
 import type { Bin } from "./loss.ts";
 
-function histogramPlot(bins: Bin[]): PlotOptions {
+function histogramPlot(bins: Bin[]): ChartOptions {
   return {
     ariaLabel: "Histogram of the errors",
     marginTop: 8,
+    marginRight: 8,
     marginLeft: 36,
     marginBottom: 22,
-    x: { label: null, ticks: 4, tickFormat: (value: number) => showNumber(value) },
+    x: { ...AXIS, ticks: 4 },
     y: { label: null, ticks: 4, tickFormat: "~s", grid: true, tickSize: 0 },
     marks: [rectY(bins, { x1: "from", x2: "to", y: "count", fill: "var(--accent)", insetRight: 1 }), ruleY([0])],
   };
 }
 
-function BeforeAndAfter({ view }: { view: QuantizeView }): VNode {
-  const { chosen } = view;
+function BeforeAndAfter({ view: { before, after } }: { view: QuantizeView }): VNode {
+  const lost = after?.loss.notFiniteLost ?? 0;
   return (
-    <div class="figures">
-      <Figure title="Before" note={`float32 ${showShape(view.shape)}, ${showBytes(view.bytes)}`}>
-        <Pixels image={view.before} label="The original" />
-      </Figure>
-      {chosen && (
-        <>
-          <Figure title="After" note={`${chosen.dtype}, ${showBytes(chosen.bytes)}`}>
-            <Pixels image={chosen.after} label="Quantized and restored" />
-          </Figure>
-          <Figure title="Errors" note={`at most ${showNumber(chosen.largestError, 3)}`}>
-            <Chart options={histogramPlot(chosen.bins)} />
-          </Figure>
-        </>
+    <>
+      {lost > 0 && (
+        <Problem>
+          {lost} infinite or NaN{" "}
+          {lost === 1 ? "value comes back as an ordinary number" : "values come back as ordinary numbers"}. The errors
+          below are those of the other values.
+        </Problem>
       )}
-    </div>
+      <div class="figures">
+        <Figure title="Before" note={`${before.dtype} ${showShape(before.shape)}, ${showBytes(before.bytes)}`}>
+          <Pixels raster={before.raster} label="The original" />
+        </Figure>
+        {after && (
+          <>
+            <Figure title="After" note={`${after.dtype}, ${showBytes(after.bytes)}`}>
+              <Pixels raster={after.raster} label="Quantized and restored" />
+            </Figure>
+            <Figure title="Errors" note={`at most ${showNumber(after.loss.largestError, 3)}`}>
+              <Chart options={histogramPlot(after.bins)} />
+            </Figure>
+          </>
+        )}
+      </div>
+    </>
   );
 }
 
 export function QuantizePanel(): VNode {
-  const { chip, quantizeSample: sample, quantizeDtype: dtype, quantizeScales: scales } = settings.value;
-  const job = useJob("quantize", { chip, data: ownData.value, sample, dtype, scales });
+  const {
+    chip,
+    quantizeSample,
+    quantizeDtype: dtype,
+    quantizeScales: scaling,
+    quantizeBlock: blockSize,
+  } = settings.value;
+  const sample = quantizeSample === "picture" ? "sunset" : quantizeSample;
+  const job = useJob("quantize", { chip, source: ownData.value ?? sample, dtype, scaling, blockSize });
   const view = job.result?.view;
   const controls = (
     <>
@@ -61,13 +79,19 @@ export function QuantizePanel(): VNode {
       )}
       <Segments
         label="Scales"
-        options={{ tensor: "One scale", channel: "A scale per channel" }}
+        options={{ tensor: "One scale", channel: "Per channel", block: "Per block" }}
         {...bind("quantizeScales")}
+      />
+      <Select
+        label="Block size"
+        options={BLOCK_SIZES}
+        value={blockSize}
+        onChange={(quantizeBlock) => update({ quantizeBlock, quantizeScales: "block" })}
       />
     </>
   );
   return (
-    <Workbench job={job} controls={controls}>
+    <Workbench job={job} controls={controls} sample={sample}>
       {view && (
         <>
           <BeforeAndAfter view={view} />
@@ -77,7 +101,7 @@ export function QuantizePanel(): VNode {
           </p>
           <div class="formats" role="radiogroup" aria-label="Format">
             {view.formats.map((format) => (
-              <FormatCard key={format.dtype} format={format} originalBytes={view.bytes} />
+              <FormatCard key={format.dtype} format={format} originalBytes={view.before.bytes} />
             ))}
           </div>
         </>

@@ -1,4 +1,7 @@
 export const EVENT_NAMES = [
+  "Matmul of 256 × 256 matrices",
+  "Search 20,000 vectors of 128",
+  "SVD of a 128 × 128 matrix",
   "QR of a 256 × 256 matrix",
   "QR of 10,000 matrices, 4 × 4",
   "Least squares, 2000 × 50",

@@ -62,7 +62,7 @@ export function RacePanel(): VNode {
         </button>
         <p class="caption">
           Shorter is faster, and × is speed against the faster rival. A plain call copies arrays in and out; a plan
-          keeps them in WebAssembly memory.
+          keeps them in WebAssembly memory. Like a plan, a plain loop reuses its outputs.
         </p>
       </div>
       {problem && <Problem>{problem}</Problem>}

@@ -1,1 +1,0 @@
-export const LARGEST_FILE_MB = 16;
