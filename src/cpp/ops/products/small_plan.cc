@@ -16,8 +16,9 @@ constexpr Slot kSlots[kRoleCount] = {kOut, kA, kB, kBias};
 // Of each operand that is cast or copied for the kernel, at a time.
 constexpr int64_t kStagedElements = kFewLines * SmallKernels::kMaxSide;
 
-// Doubles hold every sum of bytes exactly.
-DType KernelDTypeOf(const Product& p) { return p.dtype == kInt32 ? kFloat64 : p.dtype; }
+// Float32 holds so short a sum of bytes exactly.
+static_assert(SmallKernels::kMaxSide * 255 * 255 < 1 << 24);
+DType KernelDTypeOf(const Product& p) { return p.dtype == kInt32 ? kFloat32 : p.dtype; }
 
 bool NeedsStaging(const View& view, Role role, DType dtype) {
   const bool needs_rows = (role == kResult || role == kAddend) && IsPresent(view) && view.shape.back() > 1;
@@ -133,9 +134,8 @@ class SmallPlan final : public Plan {
 
 bool IsSmall(const Product& p) {
   const auto is_plain = [](const Factor& factor) { return !factor.is_scaled() && !IsPacked(factor.values.dtype); };
-  // Integer sums wrap, which only a bias can make small ones do.
-  const bool may_wrap = p.dtype == kInt32 && IsPresent(p.bias);
-  if (!is_plain(p.a) || !is_plain(p.b) || IsComplex(p.dtype) || may_wrap) return false;
+  const bool needs_int32 = p.dtype == kInt32 && IsPresent(p.bias);
+  if (!is_plain(p.a) || !is_plain(p.b) || IsComplex(p.dtype) || needs_int32) return false;
   if (p.k() == 0 || std::max(p.k(), p.n()) > SmallKernels::kMaxSide) return false;
 
   if (p.m() <= kFewLines) return p.m() * p.n() * p.k() <= SmallKernels::Get().most_work;
