@@ -8,6 +8,7 @@ export default defineConfig({
   testDir: "tests",
   outputDir: "../build/playground-tests",
   reporter: "list",
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 45_000 },
   webServer: { command: `vite preview --host 127.0.0.1 --port ${port} --strictPort --base ${base}`, port },

@@ -104,6 +104,7 @@ for (const [text, answers] of [
 }
 
 for (const [text, cause] of [
+  ["share\n5%\n6%", 'Line 2, column 1 is "5%"'],
   ["a,b\n", "holds no numbers"],
   ["1;2\na;b\n3;4\n5;6", 'Line 2, column 1 is "a"'],
   ["a,b\n1,5%\n", 'Line 2, column 2 is "5%"'],
@@ -111,7 +112,7 @@ for (const [text, cause] of [
   ["31/01/2024;5\n", "Write dates as 2024-01-31"],
   ["2024-02-28;5\n2024-02-30;6", 'Line 2, column 1 is "2024-02-30". Write dates'],
   ["12:30;5\n", "Write dates as 2024-01-31"],
-  ['1,"2\n3,4\n', "Line 1 opens a quotation mark"],
+  ['1;"2\n3;4\n', "Line 1 opens a quotation mark"],
 ]) {
   test(`refuses ${JSON.stringify(text)}`, () => {
     expect(readTable(text)).toMatchObject({ doubt: { text: expect.stringContaining(cause) } });

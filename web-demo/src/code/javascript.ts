@@ -37,7 +37,7 @@ function statements(call: Call): string[] {
       return [
         `const index = ${call.codes ? `ops.compress(vectors, ${writeOptions({ dtype: call.codes })})` : "vectors"};`,
         "const scores = ops.matmul(query, index, { transposeB: true });",
-        `const { values, indices } = ops.topk(scores, ${call.k});`,
+        `const { values, indices } = ops.topk(scores, ${call.k}); // The query finds itself too.`,
       ];
     case "qr": {
       const { mode, pivoting } = call.options;
@@ -62,7 +62,10 @@ export function writeJavaScript({ ops, call, chip, outputs, file }: Program): st
     ? 'import { readFile } from "node:fs/promises";\nimport { fromSafetensors, load } from "laneops";'
     : 'import { load } from "laneops";';
   const inputs = file
-    ? [`const { ${Object.keys(call.inputs).join(", ")} } = fromSafetensors(await readFile("${file.name}")).tensors;`]
+    ? [
+        `const file = await readFile("${file.name}");`,
+        `const { ${Object.keys(call.inputs).join(", ")} } = fromSafetensors(file).tensors;`,
+      ]
     : Object.entries(call.inputs).map(([input, tensor]) => declare(ops, input, tensor));
   return `${imports}
 

@@ -47,11 +47,14 @@ export function proposeHeadingRows(allRows: Row[]): Proposal<number> {
   const rows = allRows.slice(0, SAMPLE_ROWS);
   const filled = rows.filter((row) => !isBlank(row));
   const tail = filled.slice(Math.floor(filled.length / 2));
-  const holdsValues = (column: number): boolean =>
-    2 * tail.filter(({ cells }) => isMeantAsValue(cells[column] ?? "")).length >= tail.length;
+  const isMostly = (column: number, is: (cell: string) => boolean): boolean =>
+    2 * tail.filter(({ cells }) => is(cells[column] ?? "")).length >= tail.length;
   const isData = ({ cells }: Row): boolean => {
-    const expected = cells.filter((cell, column) => cell && holdsValues(column));
-    return expected.length > 0 && expected.every((cell) => isMeantAsValue(cell) || isMissing(cell));
+    const verdicts = cells.flatMap((cell, column) => {
+      const kind = cell ? [isValue, isMeantAsValue].find((is) => isMostly(column, is)) : undefined;
+      return kind ? [kind(cell) || isMissing(cell)] : [];
+    });
+    return verdicts.length > 0 && verdicts.every(Boolean);
   };
   const isComment = ({ cells }: Row): boolean => /^#(\s|$)/.test(cells[0]);
   const start = rows.findIndex((row) => isData(row) && !isComment(row));

@@ -37,7 +37,7 @@ function columnsOf(rows: Row[], header: string[], choices: Choices): Column[] {
   if (width * rows.length > MOST_CELLS)
     throw new Error(`it has ${rows.length} rows of up to ${width} cells, which is more than the playground takes.`);
   // R leaves out the cell above its row names.
-  const names = header.length === width - 1 ? ["", ...header] : header;
+  const names = header.length > 1 && header.length === width - 1 ? ["", ...header] : header;
   return Array.from({ length: width }, (_, index) => {
     const written = rows.map(({ cells }) => cells[index] ?? "");
     const isDotted = choices.dotted === "dates" && mayBeDates(written);

@@ -44,7 +44,10 @@ const extent = (ops: Ops, x: Vector): Point => [scalar(ops.min(x)), scalar(ops.m
 function columnsOf(ops: Ops, { source, xColumn, yColumn }: Inputs): [x: Vector, y: Vector] {
   const table = Array.isArray(source) ? ops.cast(source, "float64") : realValues(ops, source);
   if (table.shape.length !== 2 || table.shape[1] < 2)
-    throw new Error(`A fit needs a column for x and one for y, but your data has shape ${showShape(table.shape)}.`);
+    throw new Error(
+      `A fit needs a column for x and one for y, but your data has shape ${showShape(table.shape)}. ` +
+        "A column of dates counts if they are written as 2024-01-31.",
+    );
   const [x, y] = [xColumn, yColumn].map((column) => vector(ops.take(table, [column], { axis: 1 }).data));
   requireFinite(x);
   requireFinite(y);

@@ -3,6 +3,7 @@ import { plainOps } from "../../engine/instances.ts";
 import { latestOnly } from "../../engine/memo.ts";
 import { perform, type Shown } from "../../engine/perform.ts";
 import { bestTime } from "../../engine/stopwatch.ts";
+import type { Table } from "../../files/savable.ts";
 import { INDEX_DTYPES, type Point, type Settings } from "../../state/settings.ts";
 import type { Dataset } from "../../tensors/dataset.ts";
 import type { Raster } from "../../tensors/raster.ts";
@@ -43,7 +44,7 @@ interface Inputs {
   dtype: IndexDType;
 }
 
-interface Index extends Omit<Outcome, "matches"> {
+interface Index extends Pick<Outcome, "dtype" | "bytes" | "recall"> {
   stored: Resident | (CompressedInput & Pick<Resident, "dispose">);
 }
 
@@ -95,7 +96,6 @@ function build(ops: Ops, data: Dataset): { collection: Collection; indexes: Inde
       dtype,
       stored: stored[i],
       bytes: storedBytes(forms[i]),
-      seconds: searchTime(ops, collection, stored[i]),
       recall: matches.filter(({ isRight }) => isRight).length / matches.length,
     };
   });
@@ -124,8 +124,9 @@ export async function search({ chip, source, point, row, dtype }: Inputs): Promi
     indexes.map(({ stored }) => stored),
     index,
   );
-  const outcomes = indexes.map(({ stored: _, ...figures }, i) => ({
+  const outcomes = indexes.map(({ stored, ...figures }, i) => ({
     ...figures,
+    seconds: searchTime(ops, collection, stored),
     matches: found[i].map((match) => ({ ...match, patch: patches?.at(match.index) })),
   }));
   const view = {
@@ -134,11 +135,12 @@ export async function search({ chip, source, point, row, dtype }: Inputs): Promi
     query: { index, patch: patches?.at(index) },
     outcomes,
   };
-  const nearest = outputs && {
+  if (!outputs) return { report, view };
+  const nearest: Table = {
     columns: [
       ["index", outputs.indices.data as Int32Array],
       ["score", outputs.values.data as Float32Array],
-    ] as [string, ArrayLike<number>][],
+    ],
   };
-  return { report, view, downloads: nearest && { [`${dtype}-nearest`]: nearest } };
+  return { report, view, downloads: { [`${dtype}-nearest`]: nearest } };
 }
