@@ -88,7 +88,8 @@ function canDo(node: Node): boolean {
   if (node.op === "solve") return batch === 1;
   // Its products of bytes wrap.
   if (node.op === "matmul") return !isInteger(node.inputs[0].dtype);
-  if (node.op === "svd" || node.op === "eigh") return Math.max(m, n) <= 420;
+  // Its eigh and svd use Jacobi's method, which takes seconds at these sizes.
+  if (node.op === "eigh" || node.op === "svd") return Math.max(m, n) <= (node.op === "svd" ? 420 : 100);
   return node.op !== "qr" || (!isComplex(node.inputs[0].dtype) && !node.options.mode);
 }
 
