@@ -67,9 +67,10 @@ export async function laneops(problem: Problem, threads = 1): Promise<Contender>
     ...calls,
     answer(face) {
       const result = checkedPartOf(calls[face]());
+      if ("data" in result) return result.data;
       // A resident `out` may be a view, whose storage is that of the last operand.
-      const isView = !("data" in result) && (row.args.at(-1) as { out?: unknown }).out;
-      return ("data" in result ? result : ops.copy(isView ? uploaded[uploaded.length - 1]() : result)).data as Data;
+      const hasOut = (row.args.at(-1) as { out?: unknown }).out;
+      return ((hasOut ? uploaded[uploaded.length - 1]() : result) as Package.Resident).read().data as Data;
     },
     dispose: () => resources.dispose(),
   };
