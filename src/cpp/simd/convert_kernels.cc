@@ -163,7 +163,8 @@ HWY_INLINE void ShiftIfSmall(const From* in, To* out) {
       return;
     }
   }
-  Unrolled<From, To, kStep, kAnyValues>(in, out);
+  HWY_UNROLL(kConvertsInt64 ? kBlockVectors : 1)
+  for (size_t i = 0; i < kBlockVectors * kStep; i += kStep) kAnyValues(in + i, out + i);
 }
 
 template <class From, class To, void (*kAnyValues)(const From*, To*)>
@@ -347,7 +348,7 @@ MapKernel ToFloat64(DType from) {
     case kInt64:
       return kShiftIfSmall<int64_t, double, &Convert<int64_t, double>>;
     case kUint64:
-      return kConvert<uint64_t, double>;
+      return BlockKernel<uint64_t, double, kLanesOf<double>, &Convert<uint64_t, double>>();
     case kComplex128:
       return kRealPart<double>;
     default:
@@ -441,7 +442,7 @@ MapKernel NarrowToOdd(DType from) {
     case kInt64:
       return kShiftIfSmall<int64_t, double, &Int64ToOdd<int64_t>>;
     case kUint64:
-      return VectorKernel<uint64_t, double, kLanesOf<double>, &Int64ToOdd<uint64_t>>();
+      return BlockKernel<uint64_t, double, kLanesOf<double>, &Int64ToOdd<uint64_t>>();
     case kFloat64:
       return VectorKernel<double, float, kLanes, &Float64ToFloat32<true>>();
     default:

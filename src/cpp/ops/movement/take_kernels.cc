@@ -85,7 +85,8 @@ void Gather(const std::byte* from, std::byte* to, size_t size, const MoveAxis& a
   static constexpr Kernel kExact[] = {&GatherExact<1>, &GatherExact<2>, &GatherExact<4>, &GatherExact<8>,
                                       &GatherExact<16>};
   static constexpr Kernel kInTwo[] = {nullptr, &GatherInTwo<2>, &GatherInTwo<4>, &GatherInTwo<8>, &GatherInTwo<16>};
-  Kernel kernel = size < kWide ? &GatherRuns<kMoveVectorBytes> : &GatherRuns<kWide>;
+  Kernel kernel = &GatherRuns<kWide>;
+  if (size < kWide) kernel = &GatherRuns<kMoveVectorBytes>;
   if (size < 2 * kMoveVectorBytes) kernel = (std::has_single_bit(size) ? kExact : kInTwo)[std::bit_width(size) - 1];
   kernel(from, to, size, axis, offsets, step);
 }

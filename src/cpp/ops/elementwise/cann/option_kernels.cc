@@ -83,8 +83,8 @@ HWY_INLINE void ComplexPowers(Complex128* out, const Complex128* bases, const Co
 template <class Function>
 MapKernel Scaled(DType dtype) {
   using Kernels = OfThree<WithScaledSecond<Function>>;
-  if (!IsComplex(dtype)) return ForReals<Kernels>(dtype);
-  return dtype == kComplex64 ? Kernels::template kFor<Complex<float>> : Kernels::template kFor<Complex128>;
+  if (dtype == kComplex64) return Kernels::template kFor<Complex<float>>;
+  return dtype == kComplex128 ? Kernels::template kFor<Complex128> : ForReals<Kernels>(dtype);
 }
 
 template <class Function>
