@@ -128,14 +128,16 @@ void MapLoop::RunTile(const Tile& tile, std::byte* const* origins, std::byte* sc
   args.run = tile.is_whole ? whole_run_ : tile.Count(runs_.axes);
   args.runs = tile.is_whole ? whole_runs_ : tile.Count(~runs_.axes);
   args.constants = runs_.constants;
+  const size_t count = args.run * args.runs;
+  // Unless it transposes, a tile at an edge is the start of any longer one.
+  const bool is_reusable = tile.is_whole || !transposes_;
   for (int i = 0; i < kernel_.input_count; ++i) {
     const Input& input = inputs_[i];
     const bool is_literal = input.place.slot == MapOperand::kLiteralSlot;
     const std::byte* const source =
         is_literal ? input.literal.data() : origins[input.place.slot] + input.place.offset + tile.offsets[i];
-    // Unless it transposes, a tile at an edge is the start of a whole one.
-    if (!input.is_direct && (source != loaded[i].source || (transposes_ && !tile.is_whole))) {
-      loaded[i] = {tile.is_whole ? source : nullptr,
+    if (!input.is_direct && (source != loaded[i].source || count > loaded[i].count || !is_reusable)) {
+      loaded[i] = {is_reusable ? source : nullptr, count,
                    input.pipeline->Run(tile, source, nullptr, input.place.BuffersIn(scratch))};
     }
     args.in[i] = input.is_direct ? source : loaded[i].elements;

@@ -54,6 +54,7 @@ class MapLoop {
   // What an input's buffer holds from an earlier tile, which a broadcast one can often use again.
   struct Loaded {
     const std::byte* source;
+    size_t count;  // of that tile's elements
     const std::byte* elements;
   };
 

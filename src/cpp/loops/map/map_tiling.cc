@@ -159,7 +159,8 @@ AxisSet FastestAxes(const Nest& nest, std::span<const PipelineSketch> inputs, bo
   for (const PipelineSketch& input : inputs) {
     const AxisSet broadcast = nest.BroadcastAxes(input.ends.from);
     const bool is_spread = (broadcast & input.ends.axes) != 0 && nest.Elements(~broadcast) > 1;
-    if (is_spread && (transposes || Contains(broadcast, 0))) return broadcast;
+    const bool repeats_in_tile = nest.TileElements(broadcast) > 1;
+    if (is_spread && (transposes || repeats_in_tile)) return broadcast;
   }
   return kAllAxes;
 }

@@ -45,13 +45,13 @@ HWY_INLINE void ForEachIndexed(const std::byte* from, std::byte* to, const MoveA
 template <size_t kSize>
 void GatherExact(const std::byte* from, std::byte* to, size_t /*size*/, const MoveAxis& axis, const ptrdiff_t* offsets,
                  ptrdiff_t step) {
-  // Lists and rows without gaps are the rule, and their steps can be part of the instructions.
+  // Lists without gaps are the rule, and their steps can be part of the instructions.
   constexpr size_t kAtOnce = 8;
   MoveAxis rest = axis;
-  if (kSize <= sizeof(int64_t) && step == 1 && axis.to == kSize) {
+  if (kSize <= sizeof(int64_t) && step == 1) {
     HWY_UNROLL(1)
-    for (; rest.count >= kAtOnce; rest.count -= kAtOnce, offsets += kAtOnce, to += kAtOnce * kSize) {
-      for (size_t i = 0; i < kAtOnce; ++i) Move<kSize>(from + offsets[i], to + (i * kSize));
+    for (; rest.count >= kAtOnce; rest.count -= kAtOnce, offsets += kAtOnce) {
+      for (size_t i = 0; i < kAtOnce; ++i, to += rest.to) Move<kSize>(from + offsets[i], to);
     }
   }
   ForEachIndexed(from, to, rest, offsets, step, [](const std::byte* a, std::byte* b) HWY_ATTR { Move<kSize>(a, b); });

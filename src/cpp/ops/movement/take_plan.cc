@@ -82,14 +82,15 @@ class TakePlan final : public Plan {
   static constexpr int kNone = -1;
 
   void ChooseTile() {
-    constexpr int64_t kTileBytes = int64_t{32} * 1024;
-    constexpr int64_t kLongLoop = 8;
+    constexpr int64_t kTileBytes = int64_t{16} * 1024;
     const auto size = static_cast<int64_t>(element_size_);
     const int rank = nest_.axes.size();
     has_rows_ = rank > 0 && nest_.axes[0].strides[kX] == size && nest_.axes[0].strides[kOut] == size;
+    // Steps that pay for a call. Long items should be written in order.
+    const int64_t long_loop = has_rows_ && nest_.axes[0].extent * size >= 64 ? 8 : 64;
     if (const int first = has_rows_ ? 1 : 0; first < rank) {
       inner_ = first;
-      for (int i = first + 1; i < rank && nest_.axes[inner_].extent < kLongLoop; ++i) {
+      for (int i = first + 1; i < rank && nest_.axes[inner_].extent < long_loop; ++i) {
         if (nest_.axes[i].extent > nest_.axes[inner_].extent) inner_ = i;
       }
       if (first + 1 < rank) outer_ = inner_ == first ? first + 1 : first;
