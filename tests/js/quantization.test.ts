@@ -193,6 +193,11 @@ describe("compress", () => {
     }
   });
 
+  test("has exponent scales that can be copied", () => {
+    const { scales } = ops.compress([[4], [16]], { dtype: "float4_e2m1" });
+    expect(ops.toArray(ops.copy(ops.transpose(scales)))).toEqual([[1, 4]]);
+  });
+
   test("rewrites the description of its out", () => {
     const x = gaussian(2, 40);
     const small = ops.compress(gaussian(2, 40), { dtype: "int4", blockSize: 20 });

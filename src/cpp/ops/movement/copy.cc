@@ -14,7 +14,8 @@ Planned PlanCopy(Check& check, const Call& /*call*/) {
                       [&] { return PlanMap(0, x, Steps(x.dtype).CastTo(out.dtype), 1, out, check.threads()); });
 }
 
-constexpr TensorParam kTensors[] = {In("x", kPlainDTypes), Out("out", kPlainDTypes)};
+constexpr DTypeSet kDTypes = kAllDTypes - kPackedDTypes;
+constexpr TensorParam kTensors[] = {In("x", kDTypes), Out("out", kDTypes)};
 
 }  // namespace
 

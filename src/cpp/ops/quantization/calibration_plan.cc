@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/arithmetic.h"
 #include "loops/reduce/reduction.h"
 #include "ops/quantization/calibration_kernels.h"
 
@@ -52,8 +53,8 @@ class CalibrationPlan final : public Reduction {
     for (size_t first = 0; first < count; first += kAtOnce) {
       const size_t length = std::min(kAtOnce, count - first);
       Widen(peaks[0] + (first * SizeOf(widening_.input())), length, above);
-      Widen(peaks[1] + (first * SizeOf(widening_.input())), length, below);
-      rule_.Choose({above, below}, length, scales + first, zero_points + first);
+      if (rule_.is_asymmetric()) Widen(peaks[1] + (first * SizeOf(widening_.input())), length, below);
+      rule_.Choose({above, rule_.is_asymmetric() ? below : above}, length, scales + first, zero_points + first);
     }
   }
 
@@ -63,7 +64,7 @@ class CalibrationPlan final : public Reduction {
     if (widening_.empty()) std::memcpy(extremes, peaks, count * sizeof(double));
     for (const MapKernel& kernel : widening_) {
       void* const to = kernel.out_size == sizeof(double) ? static_cast<void*>(extremes) : halfway;
-      kernel(peaks, static_cast<std::byte*>(to), count);
+      kernel(peaks, static_cast<std::byte*>(to), RoundUp(count, kernel.block()));  // within the padding
       peaks = static_cast<std::byte*>(to);
     }
     std::fill_n(extremes + count, Measures::kSlack, 0);

@@ -7,7 +7,7 @@ namespace laneops {
 
 Formula Formula::Quantizing(DType to, DType from) {
   const QuantizeKernels& kernels = QuantizeKernels::Get();
-  const MapKernel direct = from == kFloat16 ? kernels.quantize_float16(to) : MapKernel{};
+  const MapKernel direct = kHalves.Has(from) ? kernels.quantize_halves(from, to) : MapKernel{};
   // Adding -0 changes nothing, not even the sign of a zero.
   return {direct.exists() ? from : kFloat32, direct.exists() ? direct : kernels.quantize(to), Steps(to), -0.0F};
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/quantization/quantize_kernels.cc"
@@ -19,16 +20,49 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 namespace {
 
-template <class T>
-HWY_NOINLINE void QuantizeRunByDivision(const float* x, T* y, size_t blocks, float scale, float zero_point) {
-  const auto bytes = [](const float* address) { return reinterpret_cast<const std::byte*>(address); };
-  Quantize<IntegerCodec<T>>({.out = reinterpret_cast<std::byte*>(y),
-                             .run = blocks * kBlock,
-                             .runs = 1,
-                             .constants = (1 << kScales) | (1 << kZeroPoints),
-                             .in = {bytes(x), bytes(&scale), bytes(&zero_point)},
-                             .run_strides = {}},
-                            blocks);
+constexpr bool kEstimates = HWY_ARCH_X86 && HWY_NATIVE_FMA;
+
+[[maybe_unused]] HWY_NOINLINE void DecodeAnyFloat16(const int16_t* in, float* out) {
+  HWY_UNROLL(1)
+  for (size_t i = 0; i < kBlock; i += kLanes) hn::StoreU(Float16Codec::ToFloats(LoadInts(in + i)), DF(), out + i);
+}
+
+// Brings a block into registers.
+template <class Source>
+HWY_INLINE void LoadBlock(const typename Source::Stored* x, VF (&values)[kBlockVectors]) {
+  PrefetchValues(x);
+  const auto keep = [&](size_t i, VF vector) HWY_ATTR { values[i / kLanes] = vector; };
+  if constexpr (std::is_same_v<Source, Float16Codec> && !kConvertsFloat16) {
+    if (Source::TryDecodeOrdinary(x, keep)) return;
+    float decoded[kBlock];
+    DecodeAnyFloat16(x, decoded);
+    Float32Codec::Decode(decoded, keep);
+  } else {
+    Source::Decode(x, keep);
+  }
+}
+
+template <class Source, class T>
+void QuantizeByDivision(const MapArgs& args, size_t blocks) {
+  using In = Source::Stored;
+  ForEachScaledBlock<In, T>(args, blocks, [](const In* x, T* y, auto scale, auto zero_point) HWY_ATTR {
+    VF values[kBlockVectors];
+    LoadBlock<Source>(x, values);
+    IntegerCodec<T>::template Encode<Overflow::kSaturate>(
+        y, [&](size_t i) HWY_ATTR { return DivideAndShift(values[i / kLanes], scale(i), zero_point(i)); });
+  });
+}
+
+template <class Source, class T>
+HWY_NOINLINE void QuantizeRunByDivision(const void* x, T* y, size_t blocks, float scale, float zero_point) {
+  const auto bytes = [](const void* address) { return static_cast<const std::byte*>(address); };
+  QuantizeByDivision<Source, T>({.out = reinterpret_cast<std::byte*>(y),
+                                 .run = blocks * kBlock,
+                                 .runs = 1,
+                                 .constants = (1 << kScales) | (1 << kZeroPoints),
+                                 .in = {bytes(x), bytes(&scale), bytes(&zero_point)},
+                                 .run_strides = {}},
+                                blocks);
 }
 
 // Quantizes to bytes with one scale, without dividing where that cannot change the result.
@@ -38,80 +72,69 @@ HWY_NOINLINE void QuantizeRunByDivision(const float* x, T* y, size_t blocks, flo
 // the reciprocal, 1 for each of the addition, the multiply-add and the conversion, and 1/2 for the offset. So its
 // integer part is the rounded y unless it lies within kMargin of a whole number, in which case the block is done
 // exactly. So is one with a NaN or a huge value, which x86 converts to an integer whose low bits are 0.
-template <class T>
-HWY_INLINE void QuantizeRunByReciprocal(const float* x, T* y, size_t blocks, float scale, float zero_point) {
+template <class Source, class T>
+HWY_INLINE void QuantizeRunByReciprocal(const typename Source::Stored* x, T* y, size_t blocks, float scale,
+                                        float zero_point) {
   constexpr int32_t kOne = 1 << 16;
   constexpr int32_t kMargin = 8;
   const bool is_tame = std::abs(scale) > 0x1p-100F && std::abs(scale) < 0x1p100F && std::abs(zero_point) <= 255;
-  if (HWY_UNLIKELY(!is_tame)) return QuantizeRunByDivision(x, y, blocks, scale, zero_point);
+  if (HWY_UNLIKELY(!is_tame)) return QuantizeRunByDivision<Source>(x, y, blocks, scale, zero_point);
 
   const hn::ScalableTag<uint16_t> d_halves;
   const VF factor = hn::Set(DF(), kOne / scale);
   const VF offset = hn::Set(DF(), (zero_point * kOne) + ((kOne >> 1) + kMargin));
   HWY_UNROLL(1)
   for (; blocks != 0; --blocks, x += kBlock, y += kBlock) {
-    PrefetchValues(x);
+    VF values[kBlockVectors];
+    LoadBlock<Source>(x, values);
     auto least = hn::Set(d_halves, kOne - 1);
     StoreInts(y, [&](size_t i) HWY_ATTR {
-      const VI estimate = hn::ConvertInRangeTo(DI(), hn::MulAdd(hn::LoadU(DF(), x + i), factor, offset));
+      const VI estimate = hn::ConvertInRangeTo(DI(), hn::MulAdd(values[i / kLanes], factor, offset));
       least = hn::Min(least, hn::BitCast(d_halves, estimate));
       return hn::ShiftRight<16>(estimate);
     });
     const auto is_clear = hn::Ne(hn::And(hn::BitCast(DI(), least), Ints(kOne - (2 * kMargin))), Ints(0));
-    if (HWY_UNLIKELY(!hn::AllTrue(DI(), is_clear))) QuantizeRunByDivision(x, y, 1, scale, zero_point);
+    if (HWY_UNLIKELY(!hn::AllTrue(DI(), is_clear))) QuantizeRunByDivision<Source>(x, y, 1, scale, zero_point);
   }
 }
 
-template <class T>
+template <class Source, class T>
 void QuantizeByReciprocal(const MapArgs& args, size_t blocks) {
-  if (!args.is_constant(kScales) || blocks == kSharedBlocks) return Quantize<IntegerCodec<T>>(args, blocks);
-  ForEachRun<float, T>(args, [&](const float* x, T* y, const float* scale, const float* zero_point) HWY_ATTR {
-    QuantizeRunByReciprocal(x, y, blocks, LoadUnaligned(scale), LoadUnaligned(zero_point));
+  using In = Source::Stored;
+  if (!args.is_constant(kScales) || blocks == kSharedBlocks) return QuantizeByDivision<Source, T>(args, blocks);
+  ForEachRun<In, T>(args, [&](const In* x, T* y, const float* scale, const float* zero_point) HWY_ATTR {
+    QuantizeRunByReciprocal<Source>(x, y, blocks, LoadUnaligned(scale), LoadUnaligned(zero_point));
   });
 }
 
-template <class T>
+template <class Source, class T>
 constexpr MapKernel QuantizeToBytes() {
-  if constexpr (HWY_ARCH_X86 && HWY_NATIVE_FMA) return ScaledKernel<float, T>(&QuantizeByReciprocal<T>);
-  return kQuantize<IntegerCodec<T>>;
+  if constexpr (kEstimates) return ScaledKernel<typename Source::Stored, T>(&QuantizeByReciprocal<Source, T>);
+  return ScaledKernel<typename Source::Stored, T>(&QuantizeByDivision<Source, T>);
 }
 
-[[maybe_unused]] HWY_NOINLINE void DecodeAnyFloat16(const int16_t* in, float* out) {
-  HWY_UNROLL(1)
-  for (size_t i = 0; i < kBlock; i += kLanes) hn::StoreU(Float16Codec::ToFloats(LoadInts(in + i)), DF(), out + i);
-}
-
-// Where float16 is decoded by arithmetic, that can be done while the divisions are under way.
-template <class T>
-void QuantizeFloat16(const MapArgs& args, size_t blocks) {
-  ForEachScaledBlock<int16_t, T>(args, blocks, [](const int16_t* x, T* y, auto scale, auto zero_point) HWY_ATTR {
-    VF values[kBlockVectors];
-    if (!Float16Codec::TryDecodeOrdinary(x, [&](size_t i, VF v) HWY_ATTR { values[i / kLanes] = v; })) {
-      float decoded[kBlock];
-      DecodeAnyFloat16(x, decoded);
-      ForEachVector([&](size_t i) HWY_ATTR { values[i / kLanes] = hn::LoadU(DF(), decoded + i); });
-    }
-    IntegerCodec<T>::template Encode<Overflow::kSaturate>(
-        y, [&](size_t i) HWY_ATTR { return DivideAndShift(values[i / kLanes], scale(i), zero_point(i)); });
-  });
-}
-
-MapKernel QuantizeFloat16To(DType to) {
-  if constexpr (!kConvertsFloat16) {
-    if (to == kInt8 || to == kInt4) return ScaledKernel<int16_t, int8_t>(&QuantizeFloat16<int8_t>);
-    if (to == kUint8 || to == kUint4) return ScaledKernel<int16_t, uint8_t>(&QuantizeFloat16<uint8_t>);
+// Elsewhere, converting in a pass of its own costs too little to be worth more code.
+template <class Source>
+MapKernel QuantizeHalvesTo(DType to) {
+  if constexpr (kEstimates || (std::is_same_v<Source, Float16Codec> && !kConvertsFloat16)) {
+    if (to == kInt8 || to == kInt4) return QuantizeToBytes<Source, int8_t>();
+    if (to == kUint8 || to == kUint4) return QuantizeToBytes<Source, uint8_t>();
   }
   return {};
+}
+
+MapKernel QuantizeHalves(DType from, DType to) {
+  return from == kFloat16 ? QuantizeHalvesTo<Float16Codec>(to) : QuantizeHalvesTo<BFloat16Codec>(to);
 }
 
 MapKernel QuantizeTo(DType to) {
   switch (to) {
     case kInt4:
     case kInt8:
-      return QuantizeToBytes<int8_t>();
+      return QuantizeToBytes<Float32Codec, int8_t>();
     case kUint4:
     case kUint8:
-      return QuantizeToBytes<uint8_t>();
+      return QuantizeToBytes<Float32Codec, uint8_t>();
     case kInt32:
       return kQuantize<IntegerCodec<int32_t>>;
     case kFloat8E4M3:
@@ -154,7 +177,7 @@ MapKernel DequantizeFrom(DType from) {
 
 const QuantizeKernels* QuantizeTable() {
   static constexpr QuantizeKernels kTable = {
-      .quantize = &QuantizeTo, .quantize_float16 = &QuantizeFloat16To, .dequantize = &DequantizeFrom};
+      .quantize = &QuantizeTo, .quantize_halves = &QuantizeHalves, .dequantize = &DequantizeFrom};
   return &kTable;
 }
 

@@ -25,8 +25,8 @@ struct QuantizeKernels {
 
   // From float32 to one of quantize's output dtypes. A packed one has a byte for each code, as BoxWriter takes it.
   MapKernel (*quantize)(DType to);
-  // The same from float16. It is missing where converting first is as good.
-  MapKernel (*quantize_float16)(DType to);
+  // The same from float16 or bfloat16. It is missing where converting first is as good.
+  MapKernel (*quantize_halves)(DType from, DType to);
   // To float32, from int8, uint8 or float32.
   MapKernel (*dequantize)(DType from);
 };

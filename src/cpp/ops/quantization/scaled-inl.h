@@ -8,7 +8,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include "hwy/highway.h"
 #include "ops/quantization/quantize_kernels.h"
@@ -19,8 +18,9 @@ HWY_BEFORE_NAMESPACE();
 namespace laneops::HWY_NAMESPACE {
 
 // Far enough ahead to keep memory busy, and for part of the next box to arrive while this one is worked on.
-HWY_INLINE void PrefetchValues(const float* values) {
-  PrefetchAhead<kBlock * sizeof(float), size_t{16} * 1024>(values);
+template <class T>
+HWY_INLINE void PrefetchValues(const T* values) {
+  PrefetchAhead<kBlock * sizeof(T), size_t{16} * 1024>(values);
 }
 
 // Calls body(in, out, scales, zero_points) for each run.
@@ -131,8 +131,7 @@ void Quantize(const MapArgs& args, size_t blocks) {
     Codec::template Encode<Overflow::kSaturate>(
         y, [&](size_t i) HWY_ATTR { return kArithmetic(hn::LoadU(DF(), x + i), scale(i), zero_point(i)); });
   };
-  if constexpr (HWY_ARCH_WASM && !std::is_same_v<Codec, IntegerCodec<int8_t>> &&
-                !std::is_same_v<Codec, IntegerCodec<uint8_t>>) {
+  if constexpr (HWY_ARCH_WASM) {
     ForEachScaledBlockCompactly<float, Code>(args, blocks, body);
   } else {
     ForEachScaledBlock<float, Code>(args, blocks, body);
