@@ -77,7 +77,8 @@ class LanePlan final : public BatchPlan {
 
 bool EliminatesInLanes(DType dtype, int64_t side, int64_t columns, int64_t count) {
   const LaneKernels& lanes = LinalgKernels::Get()[dtype].lanes;
-  if (!lanes.exist() || side > tuning::kEliminationLaneSide || columns > tuning::kEliminationLaneColumns) return false;
+  if (SolverKernels::Get()[dtype].solve_lanes == nullptr) return false;
+  if (side > tuning::kEliminationLaneSide || columns > tuning::kEliminationLaneColumns) return false;
   return count > lanes.group_size / 2 || side * columns <= tuning::kEliminationEntriesAlone * count;
 }
 

@@ -94,8 +94,7 @@ class CompleteOrthogonal {
     const auto c = [&](size_t i) HWY_ATTR { return whole.b_(i, static_cast<size_t>(column)); };
     const auto x = [&](size_t i) { return whole.row_ + i * S::kSize; };
     const size_t dependent = a.columns - rank;
-    // Zero, unless the column is not finite.
-    const S zero = (c(0) - c(0)).SumInBoth();
+    const S zero = ZeroOrNaN(c(0));
     HWY_UNROLL(1)
     for (size_t i = rank; i < a.columns; ++i) zero.Store(x(i));
     for (size_t i = rank; i-- > 0;) {

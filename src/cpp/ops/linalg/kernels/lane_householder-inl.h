@@ -57,8 +57,9 @@ struct LaneReflectors {
 
   // The same for the columns of `c` from `first` on; the reflectors start in `row`.
   LANEOPS_INLINE_IF_NATIVE void ApplyFrom(const Lanes<N>& c, size_t row, size_t first, bool adjoint) const {
-    for (; first + kCount <= c.columns; first += kCount) Apply<kCount>(c.At(row, first), c.stride, adjoint);
-    if (kCount > 1 && first < c.columns) Apply<1>(c.At(row, first), c.stride, adjoint);
+    constexpr size_t kColumns = N::kComplex && HWY_ARCH_WASM ? 1 : kCount;
+    for (; first + kColumns <= c.columns; first += kColumns) Apply<kColumns>(c.At(row, first), c.stride, adjoint);
+    if (kColumns > 1 && first < c.columns) Apply<1>(c.At(row, first), c.stride, adjoint);
   }
 
   HWY_INLINE N Tau(size_t j, bool adjoint) const {

@@ -106,7 +106,7 @@ class LaneLeastSquares {
         most = IfGreater(Magnitude(a_(j, j)), zero, most, Count(n_ - 1));
       }
       const N length = LengthBelow(a_, 0, j);
-      poison = poison + (length - length);
+      poison = poison + ZeroOrNaN(length);
       longest = Larger(longest, length);
       shortest = IfGreater(length, zero, IfGreater(shortest, length, length, shortest), shortest);
       N::Both(1).Over(Larger(length, N::Both(std::numeric_limits<double>::min()))).Store(notes_.At(0, j));
@@ -211,7 +211,7 @@ class LaneLeastSquares {
       HWY_UNROLL(1)
       for (size_t j = 0; j < rows; ++j) a_(j, i).Conjugate().Store(t.At(i, j));
       HWY_UNROLL(1)
-      for (size_t k = 0; k < y_.columns; ++k) (b_(0, k) - b_(0, k)).SumInBoth().Store(y_.At(i, k));
+      for (size_t k = 0; k < y_.columns; ++k) ZeroOrNaN(b_(0, k)).Store(y_.At(i, k));
     }
     for (size_t j = 0; j < rows; ++j) {
       MakeLaneReflector(t, j).Store(TauAt<N>(taus_, j));

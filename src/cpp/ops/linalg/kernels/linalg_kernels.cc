@@ -33,8 +33,6 @@ constexpr LinalgKernels::ForDType KernelsFor() {
                       .prepare = PrepareBlockReflector<T, kComplex>,
                       .apply = ApplyBlockReflector<T, kComplex>,
                       .flip_rows = FlipRows<T>};
-  }
-  if constexpr (kHasLanes<kComplex>) {
     kernels.lanes = {.group_size = kGroupSize,
                      .element_bytes = N::kSize * sizeof(T),
                      .transpose = TransposeGroups<N>,

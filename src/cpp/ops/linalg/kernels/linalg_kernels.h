@@ -94,9 +94,6 @@ struct LaneMove {
 };
 
 struct LaneKernels {
-  // Not for complex dtypes in WebAssembly.
-  bool exist() const { return group_size > 0; }
-
   int group_size;
   int element_bytes;
 

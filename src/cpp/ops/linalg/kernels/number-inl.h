@@ -32,11 +32,9 @@ using Vec = hn::Vec<Tag<T>>;
 template <class T>
 inline constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
 
-// For the sake of the download, WebAssembly has neither complex64 nor complex numbers in lanes.
+// See LinalgKernels::Widened.
 template <class T, bool kComplex>
 inline constexpr bool kHasKernels = !HWY_ARCH_WASM || !kComplex || sizeof(T) == sizeof(double);
-template <bool kComplex>
-inline constexpr bool kHasLanes = !HWY_ARCH_WASM || !kComplex;
 
 // One number per lane. If complex, its two vectors are the real and the imaginary parts. If real, each vector is
 // independent of the others, and more than one hides the latency of the arithmetic.
@@ -163,11 +161,17 @@ HWY_INLINE N Magnitude(N x) {
   return N::Map([](typename N::V part) HWY_ATTR { return hn::Abs(part); }, x).SumInBoth();
 }
 
+// Zero, unless x is not finite.
+template <class N>
+HWY_INLINE N ZeroOrNaN(N x) {
+  return (x - x).SumInBoth();  // NOLINT(misc-redundant-expression)
+}
+
 // x itself, or NaN if it is zero or not finite. The NaN then spreads through all that follows.
 template <class N>
 HWY_INLINE N UsableAsPivot(N x) {
   const N size = Magnitude(x);
-  return x + IfGreater(size, N::Both(0), size - size, N::Both(std::numeric_limits<typename N::T>::quiet_NaN()));
+  return x + IfGreater(size, N::Both(0), ZeroOrNaN(size), N::Both(std::numeric_limits<typename N::T>::quiet_NaN()));
 }
 
 // Divides as numbers, with no overflow on the way. A number over itself is exactly 1, so that eliminating a repeated

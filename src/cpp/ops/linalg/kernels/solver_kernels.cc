@@ -28,7 +28,7 @@ constexpr SolverKernels::ForDType SolverKernelsFor() {
     kernels.backward = SubstituteBackward<S>;
     kernels.cholesky = CholeskyBlock<S>;
   }
-  if constexpr (kHasLanes<kComplex>) {
+  if constexpr (!kComplex || !HWY_ARCH_WASM) {
     kernels.solve_lanes = SolveInLanes<N>;
     kernels.cholesky_lanes = CholeskyInLanes<N>;
     if constexpr (kDouble) kernels.least_squares_lanes = LaneLeastSquares<N>::Run;

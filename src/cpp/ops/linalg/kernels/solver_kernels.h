@@ -69,6 +69,7 @@ struct SolverKernels {
     // Finds the panel's rows of `target`, a strip of the upper Cholesky factor, which may be the panel's own.
     void (*cholesky)(const Panel& panel, std::byte* target, size_t columns);
 
+    // For the sake of the download, WebAssembly has no LaneSolver for complex numbers.
     LaneSolver solve_lanes;     // a, b (the identity if absent), x
     LaneSolver cholesky_lanes;  // a, l
 

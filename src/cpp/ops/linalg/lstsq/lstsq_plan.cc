@@ -231,11 +231,13 @@ PlanPtr MakeLstsqPlan(const LstsqViews& views, RankRule rule, int threads) {
   // The covariances must not outgrow the cache that lanes work in.
   const bool fits = !has_covariance ||
                     (Checked(problem.columns) * problem.columns * problem.b_columns).value() <= tuning::kLaneElements;
-  if (fits && SuitsLanes(problem, batch.run_length()) && SuitsLanes(FirstAttempt(problem), batch.run_length())) {
+  const LaneSolver in_lanes = SolverKernels::Get()[dtype].least_squares_lanes;
+  if (in_lanes != nullptr && fits && SuitsLanes(problem, batch.run_length()) &&
+      SuitsLanes(FirstAttempt(problem), batch.run_length())) {
     return MakeLanePlan(
         batch, {.path = "least squares, a matrix per lane",
                 .dtype = dtype,
-                .kernel = SolverKernels::Get()[dtype].least_squares_lanes,
+                .kernel = in_lanes,
                 .inputs = 2,
                 .work = problem.work(),
                 .rule = rule,

@@ -22,8 +22,7 @@ std::optional<RowBlocks> ChooseRowBlocks(const QrProblem& problem) {
   const int64_t squares = problem.rows / n - 1;
 
   const LaneKernels& lanes = LinalgKernels::Get()[problem.dtype].lanes;
-  if (lanes.exist() && n <= tuning::kLaneBlockColumns &&
-      std::max(problem.b_columns, problem.q_columns) <= tuning::kLaneBlockColumns) {
+  if (n <= tuning::kLaneBlockColumns && std::max(problem.b_columns, problem.q_columns) <= tuning::kLaneBlockColumns) {
     const int64_t fitting = tuning::kLaneBlockBytes / (n * (n + problem.b_columns) * lanes.element_bytes);
     const int64_t groups = squares / (std::max(fitting, tuning::kLaneBlockAspect) * lanes.group_size) + 1;
     const int64_t height = squares / (groups * lanes.group_size);
@@ -53,8 +52,7 @@ int64_t ReserveMatrix(WorkspaceLayout& layout, DType dtype, int64_t rows, int64_
 bool SuitsLanes(const QrProblem& problem, int64_t count) {
   const LaneKernels& lanes = LinalgKernels::Get()[problem.dtype].lanes;
   const int64_t side = problem.reflectors();
-  if (!lanes.exist() || side == 0 || side > (problem.pivoting ? tuning::kPivotedLaneSide : tuning::kLaneSide))
-    return false;
+  if (side == 0 || side > (problem.pivoting ? tuning::kPivotedLaneSide : tuning::kLaneSide)) return false;
   const Checked columns = Checked(problem.columns) + problem.b_columns + problem.q_columns;
   const int64_t most_elements = std::max(tuning::kLaneBytes / lanes.element_bytes, tuning::kLaneElements);
   if ((columns * problem.rows).value() > most_elements) return false;
