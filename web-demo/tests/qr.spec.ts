@@ -11,7 +11,7 @@ test("factorises the matrix as it is edited", async ({ page, playground }) => {
   await playground.button("Remove a column").click();
   await page.getByLabel("Row 2, column 1").fill("5,0");
   await page.getByLabel("Positive diagonal").check();
-  await expect(playground.cells("Q")).toHaveText(shown(0.9230769, -0.3846154, 0.3846154, 0.9230769));
+  await expect(playground.cells("Q")).toHaveText(shown(0.9231, -0.3846, 0.3846, 0.9231));
   await expect(playground.cells("R")).toHaveText(shown(13, 17.15385, 0, 173.7692));
 
   await page.getByLabel("Pivoting").check();

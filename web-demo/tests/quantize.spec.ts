@@ -91,7 +91,7 @@ test("a chip refuses the formats that it lacks, in words", async ({ page, playgr
   await page.getByLabel("Chip").selectOption("Ascend310P3");
   await expect(playground.problem).toContainText(/float8_e4m3fn; expected .*int8.*Ascend310P/);
   await expect(playground.reading("Status")).toHaveText("161002 ACLNN_ERR_PARAM_INVALID");
-  await expect(playground.card("hifloat8")).toContainText("dtype hifloat8");
+  await expect(playground.card("hifloat8")).toContainText("hifloat8; expected");
   await expect(playground.card("int8")).toContainText("dB");
 
   await page.getByLabel("Chip").selectOption("Ascend950PR_9599");

@@ -4,6 +4,7 @@ import { test } from "./playground.ts";
 const SECONDS = { ns: 1e-9, µs: 1e-6, ms: 1e-3, s: 1 };
 
 test("every contestant agrees on the answer, and the ratios follow from the times", async ({ page, playground }) => {
+  await page.setViewportSize({ width: 320, height: 740 });
   await page.goto("./#panel=race");
   await playground.button("Cancel").click();
   await expect(playground.problem).toHaveText("Cancelled.");
@@ -18,6 +19,7 @@ test("every contestant agrees on the answer, and the ratios follow from the time
   ]);
 
   for (const table of await page.getByRole("table").all()) {
+    expect(await table.evaluate(({ parentElement: box }) => box.scrollWidth - box.clientWidth)).toBe(0);
     const rows = (await table.getByRole("row").allInnerTexts()).map((row) => /([\d.]+) (\S*s)\s+([\d.]+)×/.exec(row));
     const times = rows.map(([, value, unit]) => Number(value) * SECONDS[unit]);
     const bestRival = Math.min(...times.slice(2));

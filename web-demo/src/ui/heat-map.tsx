@@ -11,7 +11,12 @@ export function tint(value: number, limit: number): string {
   return `rgb(${red} ${green} ${blue} / ${alpha / 500})`;
 }
 
-const show = (value: Value, digits?: number): string =>
+/** Numbers below 1 spend their width on leading zeros. */
+const DIGITS_OF_FRACTIONS = 4;
+
+const sizeOf = (value: Value): number => (Array.isArray(value) ? Math.hypot(...value) : Math.abs(value));
+
+const show = (value: Value, digits = sizeOf(value) < 1 ? DIGITS_OF_FRACTIONS : undefined): string =>
   Array.isArray(value) ? showComplex(value, digits) : showNumber(value, digits);
 
 interface CellsProps {
@@ -32,7 +37,7 @@ export function Cells({ rows, colour, isDense }: CellsProps): VNode {
                 <td
                   key={j}
                   title={show(value, 17)}
-                  style={{ background: colour(Array.isArray(value) ? Math.hypot(...value) : value) }}
+                  style={{ background: colour(Array.isArray(value) ? sizeOf(value) : value) }}
                 >
                   {show(value)}
                 </td>

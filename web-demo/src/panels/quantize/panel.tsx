@@ -22,7 +22,7 @@ function histogramPlot(bins: Bin[]): ChartOptions {
     marginLeft: 36,
     marginBottom: 22,
     x: { ...AXIS, ticks: 4 },
-    y: { label: null, ticks: 4, tickFormat: "~s", grid: true, tickSize: 0 },
+    y: { ...AXIS, ticks: 4, grid: true },
     marks: [rectY(bins, { x1: "from", x2: "to", y: "count", fill: "var(--accent)", insetRight: 1 }), ruleY([0])],
   };
 }

@@ -26,7 +26,7 @@ function spectrumPlot({ spectra, rank }: SvdView): ChartOptions {
     marginRight: 8,
     marginBottom: 22,
     marginLeft: 36,
-    x: { ...AXIS, tickSpacing: 70 },
+    x: { ...AXIS, tickSpacing: 70, tickFormat: (rank: number) => (Number.isInteger(rank) ? `${rank}` : "") },
     y: { label: null, type: "log", grid: true, tickSize: 0, ticks: 5, tickFormat: "~g" },
     marks: [...lines, ruleX([rank], { stroke: "var(--text)", strokeDasharray: "3 3" })],
   };
@@ -52,7 +52,7 @@ export function SvdPanel(): VNode {
           <div class="figures">
             <HeatMapFigure title="Original" map={view.original} />
             <HeatMapFigure title={`Rank ${view.rank}`} map={view.rebuilt} />
-            <Figure title="Singular values" note="those left of the line are kept">
+            <Figure title="Singular values" note="kept up to the line">
               <Chart options={spectrumPlot(view)} />
             </Figure>
           </div>
