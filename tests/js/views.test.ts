@@ -87,7 +87,13 @@ describe("packed tensors", () => {
 
 describe("the rows of a compressed tensor", () => {
   const x = noise([6, 45]);
-  const forms = [{ dtype: "int8" }, { dtype: "uint4" }, { dtype: "bit" }, { dtype: "int8", blockSize: [6, 9] }];
+  const forms = [
+    { dtype: "int8" },
+    { dtype: "uint4" },
+    { dtype: "bit" },
+    { dtype: "float4_e2m1" },
+    { dtype: "int8", blockSize: [6, 9] },
+  ];
 
   test.each(forms)("%j are taken, sliced and joined, plain, resident and planned", (options) => {
     const plain = ops.compress(x, options);

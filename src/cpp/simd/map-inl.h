@@ -96,10 +96,7 @@ template <class Index, class Fn>
 HWY_INLINE void ForEachPiece(Index count, std::type_identity_t<Index> step, Fn fn) {
   const Index last = count - step;
   HWY_UNROLL(1)
-  for (Index start = 0;; start = std::min(start + step, last)) {
-    fn(start);
-    if (start == last) break;
-  }
+  for (Index start = 0; start < count; start += step) fn(std::min(start, last));
 }
 
 // Adding this to a number below 2^51 leaves the nearest integer in the low bits.

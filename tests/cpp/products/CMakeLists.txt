@@ -8,4 +8,6 @@ laneops_test_each_simd_target(gemm_test)
 laneops_add_suite(matmul_test cann_test.cc factor.cc matmul_test.cc)
 laneops_test_each_simd_target(matmul_test)
 # Only without a cap do codes get the dot products of VNNI.
-add_test(NAME matmul_test.uncapped COMMAND matmul_test)
+if(AVX3 IN_LIST LANEOPS_SIMD_TARGETS)
+  add_test(NAME matmul_test.uncapped COMMAND matmul_test)
+endif()
