@@ -54,6 +54,8 @@ export function narrow<D extends FloatDType>(ops: Ops, x: Input, dtype: D): Tens
   return ops.cast(x, dtype);
 }
 
+const reorder = <T extends Real>(ops: Ops, x: T, axes: number[]): T => ops.copy(ops.transpose<Real>(x, axes)) as T;
+
 /** A picture as [3, height, width], and back. */
-export const toPlanes = <T extends Tensor>(ops: Ops, picture: T): T => ops.copy(ops.transpose(picture, [2, 0, 1])) as T;
-export const fromPlanes = <T extends Tensor>(ops: Ops, planes: T): T => ops.copy(ops.transpose(planes, [1, 2, 0])) as T;
+export const toPlanes = <T extends Real>(ops: Ops, picture: T): T => reorder(ops, picture, [2, 0, 1]);
+export const fromPlanes = <T extends Real>(ops: Ops, planes: T): T => reorder(ops, planes, [1, 2, 0]);
