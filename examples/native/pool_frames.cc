@@ -1,51 +1,27 @@
 // Averages the channels of several frames with one repeatable executor. It uses CANN's names alone.
 #include <cstdio>
-#include <cstdlib>
-#include <memory>
 #include <numeric>
 #include <vector>
 
 #include "acl/acl.h"
 #include "aclnnop/aclnn_global_average_pool.h"
+#include "device.h"
 
 namespace {
-
-using Buffer = std::unique_ptr<void, decltype(&aclrtFree)>;
-using Tensor = std::unique_ptr<aclTensor, decltype(&aclDestroyTensor)>;
 
 constexpr int64_t kChannels = 3;
 constexpr int64_t kSide = 4;
 constexpr int kFrames = 2;
 
-void Check(int status) {
-  if (status == ACL_SUCCESS) return;
-  std::fprintf(stderr, "%s\n", aclGetRecentErrMsg());
-  std::exit(EXIT_FAILURE);
-}
-
-Buffer Allocate(size_t bytes) {
-  void* data = nullptr;
-  if (bytes > 0) Check(aclrtMalloc(&data, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
-  return {data, aclrtFree};
-}
-
-Tensor Describe(const std::vector<int64_t>& shape, void* data) {
-  return {aclCreateTensor(shape.data(), shape.size(), ACL_FLOAT, nullptr, 0, ACL_FORMAT_NCHW, shape.data(),
-                          shape.size(), data),
-          aclDestroyTensor};
-}
-
 void PoolFrames(aclrtStream stream) {
   std::vector<float> pixels(kFrames * kChannels * kSide * kSide);
   std::iota(pixels.begin(), pixels.end(), 0.0F);
-  const size_t pixel_bytes = pixels.size() * sizeof(float);
-  const Buffer frames = Allocate(pixel_bytes);
-  Check(aclrtMemcpy(frames.get(), pixel_bytes, pixels.data(), pixel_bytes, ACL_MEMCPY_HOST_TO_DEVICE));
+  const Buffer frames = Upload(pixels);
 
   float means[kChannels];
   const Buffer pooled = Allocate(sizeof(means));
-  const Tensor self = Describe({1, kChannels, kSide, kSide}, frames.get());
-  const Tensor out = Describe({1, kChannels, 1, 1}, pooled.get());
+  const Descriptor self = Describe({1, kChannels, kSide, kSide}, ACL_FLOAT, frames.get());
+  const Descriptor out = Describe({1, kChannels, 1, 1}, ACL_FLOAT, pooled.get());
 
   uint64_t workspace_size = 0;
   aclOpExecutor* executor = nullptr;
@@ -66,13 +42,4 @@ void PoolFrames(aclrtStream stream) {
 
 }  // namespace
 
-int main() {
-  aclrtStream stream = nullptr;
-  Check(aclInit(nullptr));
-  Check(aclrtSetDevice(0));
-  Check(aclrtCreateStream(&stream));
-  PoolFrames(stream);
-  Check(aclrtDestroyStream(stream));
-  Check(aclrtResetDevice(0));
-  Check(aclFinalize());
-}
+int main() { OnDevice(PoolFrames); }
