@@ -23,6 +23,8 @@ struct aclBoolArray {
 
 namespace {
 
+constexpr DTypeSet kScalarDTypes = kAllDTypes - DTypeSet{kInt4, kUint4, kBit};
+
 // Null `values` give an empty sequence.
 template <class Sequence, class T>
 Sequence* Create(const char* function, const T* values, uint64_t size) {
@@ -63,7 +65,14 @@ aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
     RefuseNull(ACLNN_ERR_PARAM_NULLPTR, __func__, "value");
     return nullptr;
   }
-  auto* scalar = new (std::nothrow) aclScalar{Scalar::FromBytes(static_cast<DType>(dataType), value)};
+  const auto dtype = static_cast<DType>(dataType);
+  // CANN also holds the 6-bit floats, which no operator takes.
+  if (!kScalarDTypes.Has(dtype) && dataType != ACL_FLOAT6_E3M2 && dataType != ACL_FLOAT6_E2M3) {
+    Refuse(ACLNN_ERR_PARAM_INVALID, __func__, "dataType is {}; expected {}", {dtype, kScalarDTypes});
+    return nullptr;
+  }
+  auto* scalar = new (std::nothrow) aclScalar{Scalar::FromBytes(dtype, value)};
+  if (scalar == nullptr) RefuseForMemory(__func__);
   return scalar;
 }
 

@@ -55,12 +55,13 @@ Parameter Input(const char* name, const aclTensor* tensor, const OpDef& /*op*/) 
 
 // aclnnName and aclnnInplaceName, for `other` of type Other. One more parameter may be declared last, and `attr`
 // is then its value.
-#define LANEOPS_BINARY_ENTRIES(Name, op, Other, other, attr, ...)                                                    \
-  LANEOPS_ENTRY(aclnn##Name, const aclTensor* self, const Other* other, __VA_ARGS__ __VA_OPT__(, ) aclTensor* out) { \
-    return Phase1(LANEOPS_HERE, op, {{"self", self}, Input(#other, other, op), {"out", out}}, {attr});               \
-  }                                                                                                                  \
-  LANEOPS_ENTRY(aclnnInplace##Name, const aclTensor* selfRef, const Other* other __VA_OPT__(, ) __VA_ARGS__) {       \
-    return InPlacePhase1(LANEOPS_HERE, op, {{"selfRef", selfRef}, Input(#other, other, op)}, {attr});                \
+#define LANEOPS_BINARY_ENTRIES(Name, op, Other, other, attr, ...)                                              \
+  LANEOPS_ENTRY(aclnn##Name, const aclTensor* self, const Other* other,                                        \
+                __VA_ARGS__ __VA_OPT__(, ) const aclTensor* out) {                                             \
+    return Phase1(LANEOPS_HERE, op, {{"self", self}, Input(#other, other, op), {"out", out}}, {attr});         \
+  }                                                                                                            \
+  LANEOPS_ENTRY(aclnnInplace##Name, const aclTensor* selfRef, const Other* other __VA_OPT__(, ) __VA_ARGS__) { \
+    return InPlacePhase1(LANEOPS_HERE, op, {{"selfRef", selfRef}, Input(#other, other, op)}, {attr});          \
   }
 
 LANEOPS_BINARY_ENTRIES(Add, kAdd, aclTensor, other, AttrOf(alpha), const aclScalar* alpha)
@@ -88,33 +89,35 @@ LANEOPS_COMPARISON_ENTRIES(Ge)
 LANEOPS_BINARY_ENTRIES(EqTensor, kPlain<binary::kEq>, aclTensor, other, Attr())
 LANEOPS_BINARY_ENTRIES(EqScalar, kEqScalar, aclScalar, other, Attr())
 
-LANEOPS_ENTRY(aclnnPowScalarTensor, const aclScalar* self, const aclTensor* exponent, aclTensor* out) {
+LANEOPS_ENTRY(aclnnPowScalarTensor, const aclScalar* self, const aclTensor* exponent, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kPow, {Input("self", self, kPow), {"exponent", exponent}, {"out", out}});
 }
 
-LANEOPS_ENTRY(aclnnMaximum, const aclTensor* self, const aclTensor* other, aclTensor* out) {
+LANEOPS_ENTRY(aclnnMaximum, const aclTensor* self, const aclTensor* other, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kPlain<binary::kMaximum>, {{"self", self}, {"other", other}, {"out", out}});
 }
 
-LANEOPS_ENTRY(aclnnMinimum, const aclTensor* self, const aclTensor* other, aclTensor* out) {
+LANEOPS_ENTRY(aclnnMinimum, const aclTensor* self, const aclTensor* other, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kPlain<binary::kMinimum>, {{"self", self}, {"other", other}, {"out", out}});
 }
 
-LANEOPS_ENTRY(aclnnSWhere, const aclTensor* condition, const aclTensor* self, const aclTensor* other, aclTensor* out) {
+LANEOPS_ENTRY(aclnnSWhere, const aclTensor* condition, const aclTensor* self, const aclTensor* other,
+              const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kPlain<binary::kWhere>,
                 {{"condition", condition}, {"self", self}, {"other", other}, {"out", out}});
 }
 
-LANEOPS_ENTRY(aclnnClamp, const aclTensor* self, const aclScalar* min, const aclScalar* max, aclTensor* out) {
+LANEOPS_ENTRY(aclnnClamp, const aclTensor* self, const aclScalar* min, const aclScalar* max, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kClamp,
                 {{"self", self}, Input("min", min, kClamp), Input("max", max, kClamp), {"out", out}});
 }
 
-LANEOPS_ENTRY(aclnnClampTensor, const aclTensor* self, const aclTensor* min, const aclTensor* max, aclTensor* out) {
+LANEOPS_ENTRY(aclnnClampTensor, const aclTensor* self, const aclTensor* min, const aclTensor* max,
+              const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kClamp, {{"self", self}, {"min", min}, {"max", max}, {"out", out}});
 }
 
-LANEOPS_ENTRY(aclnnClampMin, const aclTensor* self, const aclScalar* min, aclTensor* out) {
+LANEOPS_ENTRY(aclnnClampMin, const aclTensor* self, const aclScalar* min, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kClampMin, {{"self", self}, Input("min", min, kClamp), {"out", out}});
 }
 

@@ -39,12 +39,12 @@ LANEOPS_ENTRY(laneopsSolve, const aclTensor* a, const aclTensor* b, aclTensor* x
   return Phase1(LANEOPS_HERE, kSolve, {{"a", a}, {"b", b}, {"x", x}});
 }
 
-LANEOPS_ENTRY(aclnnInverse, const aclTensor* self, aclTensor* out) {
+LANEOPS_ENTRY(aclnnInverse, const aclTensor* self, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kInverse, {{"self", self}, {}, {"out", out}});
 }
 
 LANEOPS_ENTRY(aclnnTriangularSolve, const aclTensor* self, const aclTensor* A, bool upper, bool transpose,
-              bool unitriangular, aclTensor* xOut, aclTensor* mOut) {
+              bool unitriangular, const aclTensor* xOut, const aclTensor* mOut) {
   if (self == nullptr) return RefuseNull(ACLNN_ERR_INNER_NULLPTR, __func__, "self");
   if (A == nullptr) return RefuseNull(ACLNN_ERR_INNER_NULLPTR, __func__, "A");
   if (xOut == nullptr) return RefuseNull(ACLNN_ERR_INNER_NULLPTR, __func__, "xOut");
@@ -52,6 +52,6 @@ LANEOPS_ENTRY(aclnnTriangularSolve, const aclTensor* self, const aclTensor* A, b
                 {upper, transpose, unitriangular});
 }
 
-LANEOPS_ENTRY(aclnnLinalgCholesky, const aclTensor* self, bool upper, aclTensor* out) {
+LANEOPS_ENTRY(aclnnLinalgCholesky, const aclTensor* self, bool upper, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kCholesky, {{"self", self}, {"out", out}}, {upper});
 }

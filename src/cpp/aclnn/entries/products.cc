@@ -33,10 +33,10 @@ LANEOPS_ENTRY(laneopsCompressedMatmul, const aclTensor* a, const aclTensor* aSca
                 {transposeB, AttrOf(aBlockSize), AttrOf(bBlockSize)});
 }
 
-#define LANEOPS_FLOAT_PRODUCT(function, op, other)                                                              \
-  LANEOPS_ENTRY(function, const aclTensor* self, const aclTensor* other, aclTensor* out, int8_t cubeMathType) { \
-    return Phase1(LANEOPS_HERE, op, {{"self", self}, {}, {}, {#other, other}, {}, {}, {}, {"out", out}},        \
-                  {{}, {}, {}, {}, cubeMathType});                                                              \
+#define LANEOPS_FLOAT_PRODUCT(function, op, other)                                                                    \
+  LANEOPS_ENTRY(function, const aclTensor* self, const aclTensor* other, const aclTensor* out, int8_t cubeMathType) { \
+    return Phase1(LANEOPS_HERE, op, {{"self", self}, {}, {}, {#other, other}, {}, {}, {}, {"out", out}},              \
+                  {{}, {}, {}, {}, cubeMathType});                                                                    \
   }
 
 LANEOPS_FLOAT_PRODUCT(aclnnMatmul, kCannMatmul, mat2)

@@ -82,15 +82,15 @@ bool IsEmptyVector(const aclTensor* tensor) {
 
 }  // namespace
 
-LANEOPS_ENTRY(aclnnPermute, const aclTensor* self, const aclIntArray* dims, aclTensor* out) {
+LANEOPS_ENTRY(aclnnPermute, const aclTensor* self, const aclIntArray* dims, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kPermute, {{"self", self}, {"out", out}}, {AttrOf(dims)});
 }
 
-LANEOPS_ENTRY(aclnnIndexSelect, const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out) {
+LANEOPS_ENTRY(aclnnIndexSelect, const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* out) {
   return Phase1(LANEOPS_HERE, kIndexSelect, {{"self", self}, {"index", index}, {"out", out}}, {dim});
 }
 
-LANEOPS_ENTRY(aclnnCat, const aclTensorList* tensors, int64_t dim, aclTensor* out) {
+LANEOPS_ENTRY(aclnnCat, const aclTensorList* tensors, int64_t dim, const aclTensor* out) {
   if (tensors == nullptr) return RefuseNull(ACLNN_ERR_PARAM_NULLPTR, __func__, "tensors");
   HeapArray<Parameter, kMaxOperands> parameters;
   if (!parameters.Allocate(tensors->tensors.size() + 1)) return RefuseForMemory(__func__);

@@ -5,8 +5,8 @@
 
 using namespace laneops;
 
-LANEOPS_ENTRY(aclnnSvd, const aclTensor* input, bool fullMatrices, bool computeUV, aclTensor* sigma, aclTensor* u,
-              aclTensor* v) {
+LANEOPS_ENTRY(aclnnSvd, const aclTensor* input, bool fullMatrices, bool computeUV, const aclTensor* sigma,
+              const aclTensor* u, const aclTensor* v) {
   const SvdMode mode = computeUV ? (fullMatrices ? SvdMode::kComplete : SvdMode::kReduced) : SvdMode::kValues;
   return Phase1(LANEOPS_HERE, kCannSvd, {{"input", input}, {"sigma", sigma}, {"u", u}, {"v", v}},
                 {static_cast<int64_t>(mode)});

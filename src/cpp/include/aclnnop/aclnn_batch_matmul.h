@@ -4,4 +4,5 @@
 #include "aclnnop/aclnn_util.h"
 
 // `cubeMathType`, 0 to 4, is checked as on CANN. The product is always computed at full precision.
-LANEOPS_OPERATOR(aclnnBatchMatMul, const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType);
+LANEOPS_OPERATOR(aclnnBatchMatMul, const aclTensor* self, const aclTensor* mat2, const aclTensor* out,
+                 int8_t cubeMathType);

@@ -4,5 +4,5 @@
 #include "aclnnop/aclnn_util.h"
 
 // 1 where self == other and else 0, broadcast. `out` need not be bool.
-LANEOPS_OPERATOR(aclnnEqTensor, const aclTensor* self, const aclTensor* other, aclTensor* out);
+LANEOPS_OPERATOR(aclnnEqTensor, const aclTensor* self, const aclTensor* other, const aclTensor* out);
 LANEOPS_OPERATOR(aclnnInplaceEqTensor, const aclTensor* selfRef, const aclTensor* other);

@@ -4,5 +4,5 @@
 #include "aclnnop/aclnn_util.h"
 
 // 1 where self < other and else 0. `out` need not be bool.
-LANEOPS_OPERATOR(aclnnLtScalar, const aclTensor* self, const aclScalar* other, aclTensor* out);
+LANEOPS_OPERATOR(aclnnLtScalar, const aclTensor* self, const aclScalar* other, const aclTensor* out);
 LANEOPS_OPERATOR(aclnnInplaceLtScalar, const aclTensor* selfRef, const aclScalar* other);

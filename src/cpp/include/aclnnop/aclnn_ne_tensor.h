@@ -4,5 +4,5 @@
 #include "aclnnop/aclnn_util.h"
 
 // 1 where self != other and else 0, broadcast. `out` need not be bool.
-LANEOPS_OPERATOR(aclnnNeTensor, const aclTensor* self, const aclTensor* other, aclTensor* out);
+LANEOPS_OPERATOR(aclnnNeTensor, const aclTensor* self, const aclTensor* other, const aclTensor* out);
 LANEOPS_OPERATOR(aclnnInplaceNeTensor, const aclTensor* selfRef, const aclTensor* other);

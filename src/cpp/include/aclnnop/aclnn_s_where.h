@@ -5,4 +5,4 @@
 
 // `self` where `condition` is true and else `other`. All three broadcast.
 LANEOPS_OPERATOR(aclnnSWhere, const aclTensor* condition, const aclTensor* self, const aclTensor* other,
-                 aclTensor* out);
+                 const aclTensor* out);

@@ -4,9 +4,10 @@
 #include "aclnnop/aclnn_util.h"
 
 // self - alpha * other, broadcast and in the promoted dtype. Integers wrap, and need an integer alpha.
-LANEOPS_OPERATOR(aclnnSub, const aclTensor* self, const aclTensor* other, const aclScalar* alpha, aclTensor* out);
+LANEOPS_OPERATOR(aclnnSub, const aclTensor* self, const aclTensor* other, const aclScalar* alpha, const aclTensor* out);
 LANEOPS_OPERATOR(aclnnInplaceSub, const aclTensor* selfRef, const aclTensor* other, const aclScalar* alpha);
 
 // The same with a scalar.
-LANEOPS_OPERATOR(aclnnSubs, const aclTensor* self, const aclScalar* other, const aclScalar* alpha, aclTensor* out);
+LANEOPS_OPERATOR(aclnnSubs, const aclTensor* self, const aclScalar* other, const aclScalar* alpha,
+                 const aclTensor* out);
 LANEOPS_OPERATOR(aclnnInplaceSubs, const aclTensor* selfRef, const aclScalar* other, const aclScalar* alpha);

@@ -6,4 +6,4 @@
 // Solves A X = self or, with `transpose`, A^T X = self, reading one triangle of `A`. `unitriangular` takes its diagonal
 // as 1. The batches broadcast, and `mOut`, which may be null, receives all of the broadcast `A`.
 LANEOPS_OPERATOR(aclnnTriangularSolve, const aclTensor* self, const aclTensor* A, bool upper, bool transpose,
-                 bool unitriangular, aclTensor* xOut, aclTensor* mOut);
+                 bool unitriangular, const aclTensor* xOut, const aclTensor* mOut);
