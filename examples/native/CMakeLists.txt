@@ -9,5 +9,8 @@ endif()
 add_executable(fit_line fit_line.c)
 target_link_libraries(fit_line PRIVATE laneops::laneops)
 
+add_executable(transformer_block transformer_block.cc)
+target_link_libraries(transformer_block PRIVATE laneops::laneops)
+
 add_executable(pool_frames pool_frames.cc)
 target_link_libraries(pool_frames PRIVATE laneops::laneops)

@@ -35,8 +35,9 @@ Buffer Upload(const std::vector<T>& values) {
 // Without `strides`, the view is row-major.
 inline Descriptor Describe(const std::vector<int64_t>& shape, aclDataType dtype, void* data,
                            const int64_t* strides = nullptr) {
-  return {aclCreateTensor(shape.data(), shape.size(), dtype, strides, 0, ACL_FORMAT_ND, shape.data(), shape.size(), data),
-          aclDestroyTensor};
+  return {
+      aclCreateTensor(shape.data(), shape.size(), dtype, strides, 0, ACL_FORMAT_ND, shape.data(), shape.size(), data),
+      aclDestroyTensor};
 }
 
 inline void OnDevice(void (*work)(aclrtStream stream)) {

@@ -40,8 +40,20 @@ check_examples() {
 "$cmake" --build with-cmake
 check_examples with-cmake
 
+for soc in generic Ascend910B2 Ascend950PR_9599; do
+  [[ $(LANEOPS_SOC=$soc with-cmake/transformer_block) == "$soc, int4 weights: matches the reference"* ]]
+done
+[[ $(LANEOPS_SOC=Ascend310P3 with-cmake/transformer_block) == "Ascend310P3, int8 weights: matches the reference"* ]]
+# This chip has neither the norm nor the quantized product.
+[[ $(LANEOPS_SOC=Ascend910A with-cmake/transformer_block 2>&1) == aclnnRmsNorm*"has no such operator"* ]]
+
 mkdir with-pkg-config
 read -ra flags <<<"$(PKG_CONFIG_PATH=$lib/pkgconfig "$pkg_config" --cflags --libs laneops) ${LDFLAGS:-}"
 "$CC" "$examples/fit_line.c" "${flags[@]}" -o with-pkg-config/fit_line
 "$CXX" "$examples/pool_frames.cc" "${flags[@]}" -o with-pkg-config/pool_frames
 check_examples with-pkg-config
+
+printf '#include "%s"\n' aclnn_sqrt.h aclnnop/level2/aclnn_sqrt.h >names.cc
+echo 'int main() { return aclnnSqrt(nullptr, 0, nullptr, nullptr) != ::ACL_SUCCESS ? 0 : 1; }' >>names.cc
+"$CXX" names.cc "${flags[@]}" -o names
+./names
