@@ -1,4 +1,5 @@
 if(LANEOPS_BUILD_FUZZER)
   laneops_add_suite(fuzzer fuzzer.cc arguments.cc)
+  target_link_libraries(fuzzer PRIVATE laneops_recipes)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

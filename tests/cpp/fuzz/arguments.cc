@@ -5,6 +5,8 @@
 #include <numeric>
 #include <optional>
 
+#include "core/dtype.h"
+
 namespace laneops::test {
 namespace {
 
@@ -32,7 +34,7 @@ int64_t Arguments::Integer(int64_t limit) {
 }
 
 aclDataType Arguments::DType(const DTypes& dtypes) {
-  return Rarely() ? static_cast<aclDataType>(Integer(42)) : dtypes[Below(std::ssize(dtypes))];
+  return Rarely() ? static_cast<aclDataType>(Integer(64)) : dtypes[Below(std::ssize(dtypes))];
 }
 
 Shape Arguments::AnyShape(int min_rank) {
@@ -67,6 +69,18 @@ Tensor Arguments::Storage(int64_t size) {
   return storage;
 }
 
+// Dense rows of a dtype that the tests hold as bytes.
+Tensor Arguments::Codes(aclDataType dtype, int64_t per_byte, const Shape& shape) {
+  const auto is_sane = [](int64_t length) { return length > 0 && length <= kMaxStorageBytes; };
+  if (shape.empty() || !std::ranges::all_of(shape, is_sane) ||
+      std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>()) > kMaxStorageBytes) {
+    return Tensor::Unallocated(dtype, AnyLayout(shape));
+  }
+  Shape bytes = shape;
+  bytes.back() = (bytes.back() + per_byte - 1) / per_byte;
+  return Storage(CountOf(bytes)).View(ACL_UINT8, Dense(bytes)).AsCodes(dtype, shape.back());
+}
+
 Tensor Arguments::AnyTensor(const DTypes& dtypes, Shape shape) {
   const aclDataType dtype = DType(dtypes);
   if (Rarely()) {
@@ -74,10 +88,14 @@ Tensor Arguments::AnyTensor(const DTypes& dtypes, Shape shape) {
     shape = AnyShape(0);
   }
   const int element_size = Contains(kAllDTypes, dtype) ? SizeOf(dtype) : 1;
+  const auto core_dtype = static_cast<laneops::DType>(dtype);
+  const bool is_codes = laneops::kAllDTypes.Has(core_dtype) && !kPlainDTypes.Has(core_dtype);
+  if (is_codes) return Codes(dtype, ElementsPerByte(core_dtype), shape);
   Layout layout = AnyLayout(shape);
   const std::optional<Layout> fitted = Fitted(layout, element_size);
   if (fitted) layout = *fitted;
-  if (Rarely()) layout.offset = Integer(16);
+  const bool is_shifted = Rarely();
+  if (is_shifted) layout.offset = Integer(16);
   const auto format = Rarely() ? static_cast<aclFormat>(Integer(56)) : ACL_FORMAT_ND;
 
   // Only a tensor without data may lie about its storage: the library cannot know better.
@@ -87,6 +105,8 @@ Tensor Arguments::AnyTensor(const DTypes& dtypes, Shape shape) {
   }
   const Tensor storage = Storage((fitted && !Rarely() ? layout.storage : Below(256)) * element_size);
   layout.storage = storage.count() / element_size;
+  // The library takes it on trust that a contiguous view's storage starts at its offset.
+  if (is_shifted) layout.storage -= std::clamp<int64_t>(layout.offset, 0, layout.storage);
   return storage.View(dtype, layout).WithFormat(format);
 }
 

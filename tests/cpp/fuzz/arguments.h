@@ -32,6 +32,7 @@ class Arguments {
  private:
   Layout AnyLayout(const Shape& shape);
   Tensor Storage(int64_t size);
+  Tensor Codes(aclDataType dtype, int64_t per_byte, const Shape& shape);
 
   FuzzedDataProvider bytes_;
   std::vector<Tensor> storages_;

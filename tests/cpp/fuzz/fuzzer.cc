@@ -6,8 +6,7 @@
 
 #include "acl/acl.h"
 #include "fuzz/arguments.h"
-#include "support/operators.h"
-#include "support/reference.h"
+#include "table/recipe.h"
 
 namespace laneops::test {
 namespace {
@@ -16,81 +15,32 @@ namespace {
 constexpr int64_t kMaxElements = 1 << 17;
 constexpr uint64_t kMaxWorkspace = 64 << 20;
 
-const DTypes kResults = kFloats + kComplexes;
-
-int64_t LengthAlong(const Shape& shape, int64_t axis) {
-  return axis >= 0 && axis < std::ssize(shape) ? shape[axis] : 1;
-}
-
-Call Elementwise(Arguments& any) {
-  const Shape shape = any.AnyShape(0);
-  Shape source = shape;
-  for (int64_t& length : source) length = any.Flag() ? 1 : length;
-  const DTypes dtype = {any.DType(kAllDTypes)};
-  const int64_t op = any.Below(5);
-  const Tensor x = any.AnyTensor(dtype, op >= 3 ? source : shape);
-  if (op == 0) return InplaceSqrt(x);
-  const Tensor out = any.AnyTensor(op == 1 ? kResults : op == 4 ? dtype : kAllDTypes, shape);
-  if (op == 1) return Sqrt(x, out);
-  if (op == 2) return Cast(x, out, any.DType({out.dtype()}));
-  return op == 3 ? Copy(x, out) : Expand(x, any.Rarely() ? any.AnyShape(0) : shape, out);
-}
-
-Call Quantization(Arguments& any) {
-  const Shape shape = any.AnyShape(0);
-  const auto axis = static_cast<int32_t>(any.Integer(4));
-  const Shape length = {LengthAlong(shape, axis)};
-  const Tensor x = any.AnyTensor(kFloats, shape);
-  const int64_t op = any.Below(3);
-  const Tensor scales = any.AnyTensor(op == 0 ? DTypes{ACL_FLOAT} : kFloats, length);
-  const Tensor zero_points = any.Flag() ? any.AnyTensor(op == 0 ? DTypes{ACL_INT32} : kRealDTypes, length) : Tensor();
-  if (op == 0)
-    return Calibrate(x, any.DType(kQuantizedDTypes), axis, !zero_points != any.Rarely(), scales, zero_points);
-  const Tensor q = any.AnyTensor(kQuantizedDTypes, shape);
-  return op == 1 ? Quantize(x, scales, zero_points, axis, q, any.DType({q.dtype()}))
-                 : Dequantize(q, scales, zero_points, axis, x, any.DType({x.dtype()}));
-}
-
-Call Reduction(Arguments& any) {
-  const bool pool = any.Flag();
-  const Shape shape = any.AnyShape(pool ? 3 : 1);
-  Shape axes;
-  for (int axis = pool ? 2 : 0; axis < std::ssize(shape); ++axis) {
-    if (pool || any.Flag()) axes.push_back(axis);
+// A call that the table suggests, with now and then an attribute or a tensor that it does not.
+Call AnyCall(Arguments& any) {
+  const OpDef& op = *AllOpDefs()[any.Below(std::ssize(AllOpDefs()))];
+  Recipe recipe = DrawRecipe(op, any.AnyShape(0), [&](int64_t limit) { return any.Below(limit); });
+  for (size_t index = 0; index < op.attrs.size(); ++index) {
+    if (!any.Rarely()) continue;
+    switch (op.attrs[index].type) {
+      case AttrParam::Type::kIntegers:
+        recipe.SetList(index, any.AnyShape(0));
+        break;
+      case AttrParam::Type::kNumber:
+      case AttrParam::Type::kScalar:
+        recipe.attrs[index] = any.AnyDouble();
+        break;
+      default:
+        recipe.attrs[index] = any.Integer(64);
+    }
   }
-  const bool keep_dims = pool || any.Flag();
-  const Tensor x = any.AnyTensor(pool ? kFloats : kAllDTypes, shape);
-  const Tensor out = any.AnyTensor(pool ? DTypes{x.dtype()} : kResults, ReducedShape(shape, axes, keep_dims));
-  if (any.Rarely()) axes.push_back(any.Integer(8));
-  return pool ? GlobalAveragePool(x, out) : Mean(x, axes, keep_dims, out, any.DType({out.dtype()}));
-}
+  const bool has_outputs = recipe.InferOutputs();
 
-Call LinearAlgebra(Arguments& any) {
-  const Shape batch = any.Flag() ? any.AnyShape(0) : Shape();
-  const auto batch_of = [&](const Shape& tail) {
-    Shape shape = batch;
-    shape.insert(shape.end(), tail.begin(), tail.end());
-    return shape;
-  };
-  const int64_t m = any.Integer(any.Flag() ? 200 : 10);
-  const int64_t n = any.Integer(any.Flag() ? 200 : 10);
-  const Tensor a = any.AnyTensor(kResults, batch_of({m, n}));
-  const DTypes dtypes = any.Flag() ? kResults : DTypes{a.dtype()};
-  if (any.Flag()) {
-    const bool is_vector = any.Flag();
-    const int64_t p = any.Integer(40);
-    const Tensor b = any.AnyTensor(dtypes, batch_of(is_vector ? Shape{m} : Shape{m, p}));
-    const Tensor x = any.AnyTensor(dtypes, batch_of(is_vector ? Shape{n} : Shape{n, p}));
-    const Tensor rank = any.AnyTensor({ACL_INT32}, batch);
-    return Lstsq(a, b, any.Flag() ? any.AnyDouble() : LANEOPS_DEFAULT_RCOND, x, rank);
+  std::vector<Tensor> tensors;
+  for (size_t slot = 0; slot < recipe.forms.size(); ++slot) {
+    const std::optional<Form>& form = recipe.IsOutput(slot) && !has_outputs ? recipe.forms[0] : recipe.forms[slot];
+    tensors.push_back(form ? any.AnyTensor({static_cast<aclDataType>(form->dtype)}, form->shape) : Tensor());
   }
-  const int64_t mode = any.Integer(3);
-  const int64_t k = mode == 1 ? m : std::min(m, n);
-  const Tensor q = any.AnyTensor(dtypes, mode == 2 ? Shape{0} : batch_of({m, k}));
-  const Tensor r = any.AnyTensor(dtypes, batch_of({k, n}));
-  if (any.Flag()) return LinalgQr(a, mode, q, r);
-  const Tensor permutation = any.Flag() ? any.AnyTensor({ACL_INT32}, batch_of({n})) : Tensor();
-  return Qr(a, mode, any.Flag(), q, r, permutation);
+  return recipe.CallOn(tensors);
 }
 
 // A broadcast input can hold endless work in a few bytes.
@@ -121,7 +71,9 @@ void Drive(const Call& call) {
   if (std::any_of(tensors.begin(), tensors.end(), LacksData)) {
     Require(IsRefusedInPhase2(call, ACLNN_ERR_PARAM_NULLPTR), call);
   } else if (std::all_of(tensors.begin(), tensors.end(), IsAffordable)) {
-    Require(Succeeds(call), call);
+    // Only its data can show that an index is out of range.
+    const testing::AssertionResult result = Succeeds(call);
+    if (!result && !IsRefusedInPhase2(call, ACLNN_ERR_PARAM_INVALID)) Require(result, call);
   }
 }
 
@@ -131,10 +83,9 @@ void Drive(const Call& call) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace laneops::test;
   constexpr const char* kChips[] = {"Ascend910A", "Ascend310P3", "Ascend910B2", "Ascend950PR_9599"};
-  constexpr Call (*kFamilies[])(Arguments&) = {Elementwise, Quantization, Reduction, LinearAlgebra};
   Arguments any(data, size);
   laneopsSetSoc(any.Rarely() ? kChips[any.Below(std::size(kChips))] : "generic");
   laneopsSetNumThreads(any.Rarely() ? 3 : 1);
-  Drive(kFamilies[any.Below(std::size(kFamilies))](any));
+  Drive(AnyCall(any));
   return 0;
 }

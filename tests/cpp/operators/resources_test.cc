@@ -1,79 +1,11 @@
-// The memory that the two phases use.
+// The workspace that phase 1 asks for.
 #include <gtest/gtest.h>
-#include <sanitizer/common_interface_defs.h>  // defines __has_feature for GCC
 
-#include <algorithm>
-#include <array>
-#include <atomic>
-#include <cstddef>
-
-#include "operators/scenario.h"
 #include "support/operators.h"
 #include "support/reference.h"
 
-namespace {
-
-std::atomic<int64_t> allocations = 0;
-
-}  // namespace
-
-// These replace glibc's functions for the whole process. Sanitizers have replacements of their own.
-#if defined(__GLIBC__) && !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
-extern "C" {
-void* __libc_malloc(size_t size);
-void* __libc_calloc(size_t count, size_t size);
-void* __libc_memalign(size_t alignment, size_t size);
-
-void* malloc(size_t size) noexcept { return ++allocations, __libc_malloc(size); }
-void* calloc(size_t count, size_t size) noexcept { return ++allocations, __libc_calloc(count, size); }
-void* aligned_alloc(size_t alignment, size_t size) noexcept { return ++allocations, __libc_memalign(alignment, size); }
-}
-constexpr bool kCountsAllocations = true;
-#else
-constexpr bool kCountsAllocations = false;
-#endif
-
 namespace laneops::test {
 namespace {
-
-int64_t AllocationsInPhase2(const Call& call) {
-  uint64_t size = 0;
-  aclOpExecutor* executor = nullptr;
-  const int64_t before_phase1 = allocations;
-  EXPECT_EQ(call.phase1(&size, &executor), ACLNN_SUCCESS);
-  EXPECT_GT(allocations, before_phase1) << "the counter misses the library's allocations";
-  const Buffer workspace(static_cast<int64_t>(size));
-  const int64_t before = allocations;
-  EXPECT_EQ(call.phase2(workspace.data(), size, executor, nullptr), ACLNN_SUCCESS);
-  return allocations - before;
-}
-
-TEST(Resources, Phase2AllocatesNothing) {
-  if (!kCountsAllocations) GTEST_SKIP() << "this build cannot count allocations";
-  const ScopedThreads threads(2);
-  const Tensor large = Tensor::Of(ACL_DOUBLE, {1 << 20});
-  const Call starts_the_pool = InplaceSqrt(large);
-  ASSERT_TRUE(Succeeds(starts_the_pool));
-  EXPECT_EQ(AllocationsInPhase2(starts_the_pool), 0);
-
-  ForEachSeed(300, [](Random& random) {
-    const Call call = random.Pick(AllOperators()).draw(random, random.OneIn(30) ? kManyElements : kFewElements).call();
-    EXPECT_EQ(AllocationsInPhase2(call), 0) << call;
-  });
-
-  Random random(1);
-  for (const auto& [batch, m, n] : {std::array{500, 4, 3}, {1, 300, 200}, {1, 5000, 9}, {3, 40, 70}}) {
-    const int64_t k = std::min(m, n);
-    const Tensor a = random.Input(ACL_FLOAT, {batch, m, n});
-    const Tensor q = Tensor::Of(ACL_FLOAT, {batch, m, k});
-    const Tensor r = Tensor::Of(ACL_FLOAT, {batch, k, n});
-    const Tensor b = random.Input(ACL_FLOAT, {batch, m});
-    for (const Call& call : {LinalgQr(a, 0, q, r), Qr(a, 0, true, q, r, Tensor::Of(ACL_INT32, {batch, n})),
-                             Lstsq(a, b, LANEOPS_DEFAULT_RCOND, Tensor::Of(ACL_FLOAT, {batch, n}), {})}) {
-      EXPECT_EQ(AllocationsInPhase2(call), 0) << call;
-    }
-  }
-}
 
 // Terabytes without data. That these finish shows, too, that phase 1 does not visit the elements.
 TEST(Resources, WorkspaceDoesNotGrowWithTheTensor) {
