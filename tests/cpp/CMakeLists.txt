@@ -6,6 +6,7 @@ function(laneops_test_each_simd_target target)
     add_test(NAME ${target}.${simd} COMMAND ${target})
     set_tests_properties(${target}.${simd} PROPERTIES ENVIRONMENT LANEOPS_TARGET=${simd} SKIP_RETURN_CODE ${skip_code})
   endforeach()
+  set_property(GLOBAL APPEND PROPERTY laneops_suites ${target})
 endfunction()
 
 # A GoogleTest program with the helpers and the main() of support/.
@@ -26,3 +27,12 @@ foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH directory)
   add_subdirectory(${directory})
 endforeach()
+
+if(LINUX AND NOT CMAKE_CROSSCOMPILING)
+  get_property(programs GLOBAL PROPERTY laneops_suites)
+  # These compare runs with each other, not with known values.
+  list(REMOVE_ITEM programs table_test)
+  list(TRANSFORM programs REPLACE "(.+)" "$<TARGET_FILE:\\1>")
+  add_test(NAME api.EveryExportIsTested
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/api/exports_test.sh $<TARGET_FILE:laneops> $<TARGET_FILE:api_test> ${programs})
+endif()

@@ -90,6 +90,14 @@ TEST(Descriptor, InitKeepsWhatIsLeftOut) {
   EXPECT_EQ(aclInitTensor(tensor.get(), nullptr, 2, ACL_INT32, shape, 0, ACL_FORMAT_ND, nullptr, 0, nullptr), 161002);
 }
 
+TEST(Descriptor, HandsOutListsThatCCanFree) {
+  int64_t* shape = nullptr;
+  uint64_t rank = 0;
+  ASSERT_EQ(aclGetViewShape(Dense({2, 3}, nullptr).get(), &shape, &rank), 0);
+  EXPECT_THAT(Shape(shape, shape + rank), ElementsAre(2, 3));
+  laneopsFreeDims(shape);
+}
+
 TEST(Descriptor, StorageBoundsTheViewWhenGiven) {
   const auto plan = [](const Shape& storage) {
     const int64_t length = 4;

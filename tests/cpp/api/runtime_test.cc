@@ -144,4 +144,19 @@ TEST(Messages, DropTheOldestWholeLines) {
   EXPECT_LE(messages.size(), 2048U);
 }
 
+TEST(Host, IsWhereProgramsRunAndHasMemoryOfItsOwn) {
+  aclrtRunMode mode = ACL_DEVICE;
+  EXPECT_EQ(aclrtGetRunMode(&mode), 0);
+  EXPECT_EQ(mode, ACL_HOST);
+  EXPECT_EQ(aclrtGetRunMode(nullptr), 100000);
+
+  void* memory = nullptr;
+  ASSERT_EQ(aclrtMallocHost(&memory, 4), 0);
+  ASSERT_EQ(aclrtMemset(memory, 4, 1, 4), 0);
+  EXPECT_EQ(aclrtSynchronizeDevice(), 0);
+  EXPECT_EQ(*static_cast<uint32_t*>(memory), 0x01010101U);
+  EXPECT_EQ(aclrtFreeHost(memory), 0);
+  EXPECT_NE(aclrtFreeHost(memory), 0);
+}
+
 }  // namespace laneops::api_test
