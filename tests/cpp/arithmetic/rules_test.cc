@@ -113,5 +113,17 @@ TEST(Div, KeepsHugeAndTinyComplexNumbersInRange) {
   EXPECT_TRUE(Gives(CALL(aclnnDiv, a, b, Result(ACL_COMPLEX64, 4)), {{1, 0}, {1, -1}, {1, -2}, {INFINITY, -INFINITY}}));
 }
 
+TEST(ComplexSum, RepeatsALongRow) {
+  for (const aclDataType dtype : kComplexes) {
+    for (const int64_t length : {128, 256, 512, 515}) {
+      const Tensor rows = Tensor::Of(dtype, {3, length}).Fill([](int64_t i) { return Value(i, 1); });
+      const Tensor row = Tensor::Of(dtype, {length}).Fill([](int64_t i) { return Value(1, i); });
+      const Tensor sum = Tensor::Of(dtype, {3, length});
+      ASSERT_TRUE(Succeeds(CALL(aclnnAdd, rows, row, One(), Out(sum))));
+      EXPECT_TRUE(SameValues(sum, sum.Clone().Fill([&](int64_t i) { return Value(i + 1, 1 + i % length); })));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace laneops::test

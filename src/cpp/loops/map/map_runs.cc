@@ -38,7 +38,8 @@ int RunRank(const Nest& nest, const MapKernel& kernel) {
 }  // namespace
 
 MapRuns ChooseRuns(const Nest& nest, const MapKernel& kernel) {
-  if (kernel.input_count < 2) return {};
+  // A kernel that takes no constants may be one OnPairs, which would put a second run in the middle of the first.
+  if (kernel.input_count < 2 || kernel.constant_inputs == ConstantInputs::kNone) return {};
   const AxisSet all = AxesBefore(nest.axes.size());
   MapRuns runs = {.axes = AxesBefore(RunRank(nest, kernel))};
   for (int input = 0; input < kernel.input_count; ++input) {
