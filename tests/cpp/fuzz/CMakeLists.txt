@@ -1,5 +1,6 @@
 if(LANEOPS_BUILD_FUZZER)
   laneops_add_suite(fuzzer fuzzer.cc arguments.cc)
   target_link_libraries(fuzzer PRIVATE laneops_recipes)
+  set_target_properties(fuzzer PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

@@ -105,7 +105,7 @@ TEST_P(Table, BitsDependOnNeitherThreadsNorAddresses) {
 
 // Any other operator may add up in the order that suits the layout.
 TEST_P(Table, AnyLayoutIsTakenAndNoneChangesAnElementwiseResult) {
-  ForEachSeed(30, [](Random& random) {
+  ForEachSeed(80, [](Random& random) {
     const Trial first = Draw(random);
     if (!Completes(first)) return;
     const Trial other = first.Rearranged(random);
@@ -116,7 +116,7 @@ TEST_P(Table, AnyLayoutIsTakenAndNoneChangesAnElementwiseResult) {
 }
 
 TEST_P(Table, AnOverlappedInputIsReadFirst) {
-  ForEachSeed(30, [](Random& random) {
+  ForEachSeed(80, [](Random& random) {
     Trial apart = Draw(random);
     const size_t input = PickSlot(random, apart, false);
     const size_t output = PickSlot(random, apart, true);
@@ -133,7 +133,7 @@ TEST_P(Table, AnOverlappedInputIsReadFirst) {
 }
 
 TEST_P(Table, PiecesGiveTheBitsOfTheWhole) {
-  ForEachSeed(60, [](Random& random) {
+  ForEachSeed(150, [](Random& random) {
     const Trial whole = Draw(random);
     if (!Completes(whole)) return;
     const Planned planned = whole.recipe.PlanOn(whole.described(), {});
