@@ -44,42 +44,9 @@ struct PeakOp {
   Lane bias;
 };
 
-// WebAssembly has two such lanes and no maximum for them: a Folder would add far more to the download than to the
-// speed.
-[[maybe_unused]] void PeakOneByOne(PeakOp<int64_t> op, const int64_t* in, FoldBlock block, int64_t* peaks) {
-  const auto prepared = [&](const int64_t* bits) {
-    return static_cast<int64_t>(static_cast<uint64_t>(LoadUnaligned(bits) & op.mask) + static_cast<uint64_t>(op.bias));
-  };
-  const ptrdiff_t stride = block.layout == FoldBlock::Layout::kRows ? 1 : block.depth_stride;
-  const size_t at_once = block.inner == 1 ? block.depth : 4;  // rows, each read from both ends of the depth
-  std::fill_n(peaks, block.results(), 0);
-  for (size_t outer = 0; outer < block.outer; ++outer, in += block.outer_stride, peaks += block.inner) {
-    for (size_t row = 0, half = (block.depth + 1) / 2; row < half; row += at_once) {
-      HWY_UNROLL(1)
-      for (size_t column = 0; column < block.inner; ++column) {
-        const int64_t* first = in + (static_cast<ptrdiff_t>(row) * stride) + column;
-        const int64_t* last = in + (static_cast<ptrdiff_t>(block.depth - 1 - row) * stride) + column;
-        int64_t front = peaks[column];
-        int64_t back = 0;
-        HWY_UNROLL(1)
-        for (size_t left = std::min(at_once, half - row); left != 0; --left, first += stride, last -= stride) {
-          front = std::max(front, prepared(first));
-          back = std::max(back, prepared(last));
-        }
-        peaks[column] = std::max(front, back);
-      }
-    }
-  }
-}
-
 template <class Bits>
 void Peak(const void* in, const FoldBlock& block, Side side, int fraction, void* peaks) {
-  const PeakOp<Bits> op(side, fraction);
-  if constexpr (HWY_ARCH_WASM && sizeof(Bits) == 8) {
-    PeakOneByOne(op, static_cast<const Bits*>(in), block, static_cast<Bits*>(peaks));
-  } else {
-    Folder<PeakOp<Bits>>::Fold(op, in, block, peaks);
-  }
+  Folder<PeakOp<Bits>>::Fold(PeakOp<Bits>(side, fraction), in, block, peaks);
 }
 
 template <class Bits>
