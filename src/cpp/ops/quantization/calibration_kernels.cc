@@ -1,6 +1,5 @@
 #include "ops/quantization/calibration_kernels.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
