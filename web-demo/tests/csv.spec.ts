@@ -56,6 +56,7 @@ for (const [text, answers] of [
   ["1,234.50\n", { "Columns, split at commas": [[1, 234.5]], "One column": [[1234.5]] }],
   ["1.234,50\n", { "Columns, split at commas": [[1.234, 50]], "One column": [[1234.5]] }],
   ["height\n1,5\n", { "Columns, split at commas": [[1, 5]], "One column": [[1.5]] }],
+  ["Jan 2024,5\n", { "Columns, split at spaces": [[2024.5]], "Columns, split at commas": [[5]] }],
   ["1 234\n", { "Columns, split at spaces": [[1, 234]], "One column": [[1234]] }],
   ["1\n\n3\n", { "Skip their rows": column(1, 3), "Read them as NaN": column(1, Number.NaN, 3) }],
   ["#NV\n3\n", { "Skip their rows": column(3), "Read them as NaN": column(Number.NaN, 3) }],

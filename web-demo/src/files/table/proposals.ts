@@ -25,8 +25,9 @@ export function proposeSeparator(allLines: string[]): Proposal<Separator> {
     })
     .sort((a, b) => b.score - a.score);
   const [best] = readings;
-  // Labels have spaces and digits too, so spaces win outright only if they account for every digit.
-  const enough = best.separator === "spaces" && best.score < digitsIn(lines) ? 1 : Math.max(1, best.score);
+  // Labels such as "Jan 2024" have spaces and digits too, so beside text, spaces never win outright.
+  const hasLabels = /\p{L}{2}/u.test(lines.findLast(Boolean) ?? "");
+  const enough = best.separator === "spaces" && hasLabels ? 1 : Math.max(1, best.score);
   const differsAt = ({ rows }: typeof best): number =>
     best.rows.findLastIndex((cells, i) => cells.join("\n") !== rows[i]?.join("\n"));
   const rivals = readings.filter((reading) => reading.score >= enough && differsAt(reading) >= 0);
