@@ -21,7 +21,9 @@ const BUNDLERS = {
   async webpack(path: string) {
     const entry = Object.fromEntries(ENTRIES.map((name) => [name, `./${name}.js`]));
     const stats = await promisify(webpack)({ context: app, mode: "production", entry, output: { path } });
-    expect(stats.toJson("errors-warnings")).toMatchObject({ errors: [], warnings: [] });
+    // As base64, a build is just over the 244 KiB at which webpack hints at a file's size.
+    const sizeHint = { code: "WARN_WEBPACK_ASSETS_OVER_SIZE_LIMIT" };
+    expect(stats.toJson("errors-warnings")).toMatchObject({ errors: [], warnings: [sizeHint] });
     writePages(path);
   },
   async esbuild(outdir: string) {

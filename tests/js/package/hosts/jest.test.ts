@@ -7,6 +7,8 @@ describe.each(["jsdom", "node"])("Jest's %s environment", (environment) => {
     ["jest.spec.js", ["--experimental-vm-modules"]],
   ])("runs %s", async (spec, nodeFlags) => {
     const flags = ["--json", "--no-cache", "--no-watchman", `--env=${environment}`, `--testMatch=**/${spec}`];
+    // Other tests leave copies of the package in the app's folder, and Jest refuses a name that it finds twice.
+    flags.push("--modulePathIgnorePatterns=/unbundled-");
     const outcome = JSON.parse(await run(inject("app"), "node", ...nodeFlags, tool("jest"), ...flags));
     expect(outcome).toMatchObject({ success: true, numPassedTests: 2 });
   });
