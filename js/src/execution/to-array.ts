@@ -1,4 +1,4 @@
-import { BOOL, type Data, ENCODED, FLOAT32 } from "../tensors/dtypes.js";
+import { BOOL, type Data, type ElementType, FLOAT64 } from "../tensors/dtypes.js";
 import { OUT_OF_MEMORY, refuse } from "../tensors/errors.js";
 import { countOf, type Operand } from "../tensors/operand.js";
 import type { Instance } from "./instance.js";
@@ -11,21 +11,22 @@ const [ARRAY_BYTES, ITEM_BYTES, BIGINT_BYTES, COMPLEX_BYTES] = [48, 8, 24, 72];
 /** `new Array` makes a slow dictionary of a longer one. */
 const MAX_PREALLOCATED = 2 ** 24;
 
+/** Makes `count` rows of `length`, from element `start` on. */
+type RowReader = (start: number, count: number, length: number) => unknown[][];
+
 export function toArray(instance: Instance, tensor: Operand): unknown {
   const { type, shape } = tensor;
   if (heapBytes(tensor) > MAX_HEAP_BYTES || shape.some((extent) => extent > MAX_ITEMS)) {
     const advice = "expected at most 2^26 elements, in arrays that take at most 1 GiB";
     refuse("toArray", `x has shape [${shape.join(", ")}]; ${advice}`, OUT_OF_MEMORY);
   }
-  const isDecoded = ENCODED.includes(type) || type.bytes < 1;
-  const data = (isDecoded ? instance.convert("toArray", tensor, FLOAT32) : elementsOf(instance, tensor)) as Data;
-  const items = type.parts === 2 ? complexesOf(data) : type === BOOL ? Array.from(data, Boolean) : data;
-  if (shape.length === 0) return items[0];
-  if (shape.length === 1) return rowsOf(items, 0, 1, shape[0] as number)[0];
+  const rowsOf = rowReader(instance, tensor);
+  if (shape.length === 0) return rowsOf(0, 1, 1)[0]?.[0];
+  if (shape.length === 1) return rowsOf(0, 1, shape[0] as number)[0];
 
   const [rows, columns] = shape.slice(-2) as [number, number];
   const nest = (axis: number, index: number): unknown[] => {
-    if (axis === shape.length - 2) return rowsOf(items, index * rows * columns, rows, columns);
+    if (axis === shape.length - 2) return rowsOf(index * rows * columns, rows, columns);
     const length = shape[axis] as number;
     return Array.from({ length }, (_, i) => nest(axis + 1, index * length + i));
   };
@@ -34,34 +35,50 @@ export function toArray(instance: Instance, tensor: Operand): unknown {
 
 function heapBytes({ type, shape }: Operand): number {
   const arrays = shape.reduce((sum, _, axis) => sum + countOf(shape.slice(0, axis)), 0);
-  const boxed = type.parts === 2 ? COMPLEX_BYTES : type.array.name.startsWith("Big") ? BIGINT_BYTES : 0;
+  const boxed = type.parts === 2 ? COMPLEX_BYTES : isBigInt(type) ? BIGINT_BYTES : 0;
   return arrays * (ARRAY_BYTES + ITEM_BYTES) + countOf(shape) * (ITEM_BYTES + boxed);
 }
 
-function elementsOf(instance: Instance, tensor: Operand): Data | undefined {
-  const { data, strides, offset, capacity, shape } = tensor;
-  if (!data || strides || offset !== 0 || capacity !== countOf(shape)) return instance.copy("toArray", tensor).data;
-  instance.checkLayout("toArray", tensor);
-  return data;
+function isBigInt({ array }: ElementType): boolean {
+  return array.name.startsWith("Big");
 }
 
-function complexesOf(data: Data): unknown[] {
-  return Array.from({ length: data.length / 2 }, (_, i) => ({ re: data[2 * i], im: data[2 * i + 1] }));
-}
-
-/** Short rows are literals, which engines make in one step. */
-function rowsOf(items: ArrayLike<unknown>, start: number, count: number, length: number): unknown[] {
-  const rows = count <= MAX_PREALLOCATED ? new Array(count) : [];
-  for (let i = 0, at = start; i < count; i++, at += length) {
-    if (length === 1) rows[i] = [items[at]];
-    else if (length === 2) rows[i] = [items[at], items[at + 1]];
-    else if (length === 3) rows[i] = [items[at], items[at + 1], items[at + 2]];
-    else if (length === 4) rows[i] = [items[at], items[at + 1], items[at + 2], items[at + 3]];
-    else {
-      const row = length <= MAX_PREALLOCATED ? new Array(length) : [];
-      for (let j = 0; j < length; j++) row[j] = items[at + j];
-      rows[i] = row;
-    }
+function rowReader(instance: Instance, tensor: Operand): RowReader {
+  const { type } = tensor;
+  if (type.parts !== 2 && type !== BOOL && !isBigInt(type)) {
+    const numbers = asFloat64(instance, tensor);
+    return (start, count, length) => numberRows(numbers, start, count, length);
   }
+  const data = instance.copy("toArray", tensor).data as Data;
+  const item = (index: number) => {
+    if (type.parts === 2) return { re: data[2 * index], im: data[2 * index + 1] };
+    return type === BOOL ? data[index] !== 0 : data[index];
+  };
+  return (start, count, length) =>
+    Array.from({ length: count }, (_, row) => Array.from({ length }, (_, i) => item(start + row * length + i)));
+}
+
+function asFloat64(instance: Instance, tensor: Operand): Float64Array {
+  const { type, data, strides, offset } = tensor;
+  if (type !== FLOAT64 || !data || strides || offset !== 0)
+    return instance.convert("toArray", tensor, FLOAT64) as Float64Array;
+  instance.checkLayout("toArray", tensor);
+  return data as Float64Array;
+}
+
+/** It sees one kind of array, so that engines never box a number. Short rows are literals, made in one step. */
+function numberRows(data: Float64Array, start: number, count: number, length: number): unknown[][] {
+  const rows = count <= MAX_PREALLOCATED ? new Array(count) : [];
+  for (let i = 0; i < count; i++) rows[i] = numberRow(data, start + i * length, length);
   return rows;
+}
+
+function numberRow(data: Float64Array, at: number, length: number): unknown[] {
+  if (length === 1) return [data[at]];
+  if (length === 2) return [data[at], data[at + 1]];
+  if (length === 3) return [data[at], data[at + 1], data[at + 2]];
+  if (length === 4) return [data[at], data[at + 1], data[at + 2], data[at + 3]];
+  const row = length <= MAX_PREALLOCATED ? new Array(length) : [];
+  for (let i = 0; i < length; i++) row[i] = data[at + i];
+  return row;
 }
