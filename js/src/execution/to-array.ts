@@ -15,7 +15,7 @@ const MAX_PREALLOCATED = 2 ** 24;
 type RowReader = (start: number, count: number, length: number) => unknown[][];
 
 export function toArray(instance: Instance, tensor: Operand): unknown {
-  const { type, shape } = tensor;
+  const { shape } = tensor;
   if (heapBytes(tensor) > MAX_HEAP_BYTES || shape.some((extent) => extent > MAX_ITEMS)) {
     const advice = "expected at most 2^26 elements, in arrays that take at most 1 GiB";
     refuse("toArray", `x has shape [${shape.join(", ")}]; ${advice}`, OUT_OF_MEMORY);
