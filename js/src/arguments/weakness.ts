@@ -11,8 +11,13 @@ const TOO_MANY_BITS = 65;
 
 /** Marks an operand that is the caller's plain numbers as weak. */
 export function weaken(numbers: Operand): Operand {
-  const { data = [], type } = numbers;
-  if (numbers.form !== "numbers") return numbers;
+  numbers.weakness = weaknessOf(numbers);
+  return numbers;
+}
+
+/** What `weaken` would mark an operand with. */
+export function weaknessOf({ data, type, form, weakness }: Operand): number {
+  if (form !== "numbers" || !data) return weakness;
   let least: number | bigint = 0;
   let most: number | bigint = 0;
   let isWhole = type.parts === 1;
@@ -23,8 +28,7 @@ export function weaken(numbers: Operand): Operand {
     if (value > most) most = value;
   }
   const bits = isWhole ? Math.max(bitsOf(least), bitsOf(most)) : 0;
-  numbers.weakness = isWhole ? WEAK | WHOLE | (least < 0 ? NEGATIVE : 0) | (bits << BITS_SHIFT) : WEAK;
-  return numbers;
+  return isWhole ? WEAK | WHOLE | (least < 0 ? NEGATIVE : 0) | (bits << BITS_SHIFT) : WEAK;
 }
 
 /** In two's complement, apart from the sign. */

@@ -1,7 +1,7 @@
 import { readTensor } from "../arguments/inputs.js";
 import type { Values } from "../arguments/values.js";
-import { WHOLE, weaken } from "../arguments/weakness.js";
-import { type Operand, sameNumbers, snapshot, viewOf } from "../tensors/operand.js";
+import { WHOLE, weaknessOf } from "../arguments/weakness.js";
+import { type Operand, sameNumbers, snapshot } from "../tensors/operand.js";
 import { isContainer, isTensorObject } from "./structure.js";
 
 /** Among the settings: the place of a tensor, and the end of a container. */
@@ -75,5 +75,5 @@ export class Arguments {
 }
 
 function wholeness(tensor: Operand): number {
-  return weaken(viewOf(tensor, tensor.shape, tensor.strides, tensor.offset)).weakness & WHOLE;
+  return weaknessOf(tensor) & WHOLE;
 }

@@ -4,7 +4,7 @@ import { PlanFlag } from "../backend/runtime.js";
 import { pack } from "../execution/heap-copy.js";
 import type { Instance } from "../execution/instance.js";
 import type { CallSite } from "../execution/prepared-call.js";
-import { MAX_BYTES, OUT_OF_MEMORY, refuse, showBytes } from "../tensors/errors.js";
+import { checkResultSize } from "../tensors/errors.js";
 import {
   type Dims,
   dense,
@@ -60,9 +60,7 @@ export class Graph {
     const line = runtime.log && !site.internal && runtime.ask((native) => native.message());
 
     const outputs = reply.operands.slice(given.length).map((layout) => {
-      const bytes = layout ? denseBytes(layout) : 0;
-      if (bytes > MAX_BYTES)
-        refuse(site.name, `a result would take ${showBytes(bytes)}; the limit is 4 GiB`, OUT_OF_MEMORY);
+      if (layout) checkResultSize(site.name, "a result", denseBytes(layout));
       return layout && { layout: dense(layout.type, layout.shape) };
     });
     const inputs = reply.cut.isElementwise ? given : given.map((input) => input && this.#asStaged(input));

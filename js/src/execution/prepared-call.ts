@@ -2,7 +2,7 @@ import type { Call, Output } from "../arguments/signature.js";
 import type { Reply } from "../backend/request.js";
 import { PlanFlag, type Runtime } from "../backend/runtime.js";
 import { holds } from "../tensors/dtypes.js";
-import { MAX_BYTES, NULL_ARGUMENT, OUT_OF_MEMORY, refuse, showBytes } from "../tensors/errors.js";
+import { checkResultSize, NULL_ARGUMENT, refuse } from "../tensors/errors.js";
 import {
   dense,
   denseBytes,
@@ -209,7 +209,7 @@ export class PreparedCall {
       const output = outputs[slot - inputCount];
       const key = outputs.length > 1 ? output?.name : "the result";
       const bytes = denseBytes(layout);
-      if (bytes > MAX_BYTES) refuse(name, `${key} would take ${showBytes(bytes)}; the limit is 4 GiB`, OUT_OF_MEMORY);
+      checkResultSize(name, key, bytes);
       if (hasOut && bytes > 0 && !output?.isOptional) refuse(name, `out lacks ${key}`, NULL_ARGUMENT);
     });
   }

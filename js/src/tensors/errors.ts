@@ -58,3 +58,8 @@ export function show(value: unknown): string {
 export function showBytes(bytes: number): string {
   return Number.isSafeInteger(bytes) ? `${bytes} bytes` : "more than 2^53 bytes";
 }
+
+/** Refuses a result that WebAssembly memory could never hold. */
+export function checkResultSize(call: string, name: string | undefined, bytes: number): void {
+  if (bytes > MAX_BYTES) refuse(call, `${name} would take ${showBytes(bytes)}; the limit is 4 GiB`, OUT_OF_MEMORY);
+}
